@@ -1,0 +1,1 @@
+"""Where it runs: one small interface over OpenCL and CUDA."""

@@ -1,0 +1,61 @@
+"""The one interface that workloads see, whatever the API."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from math import prod
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from acotui.devices.info import DeviceInfo
+from acotui.devices.teams import TeamShape
+
+# Gives the seconds that a command took, by the device's own clock, once it has finished.
+Timer = Callable[[], float]
+Defines = Mapping[str, int | str]
+
+
+@dataclass(frozen=True)
+class Buffer:
+    handle: Any
+    shape: tuple[int, ...]
+    dtype: np.dtype[Any]
+
+    @property
+    def nbytes(self) -> int:
+        return prod(self.shape) * self.dtype.itemsize
+
+
+class Kernel(Protocol):
+    def __call__(self, teams: int, scalars: Sequence[np.generic], timed: bool) -> Timer | None:
+        """Queues a launch of at least `teams` teams. Gives a timer only if `timed`."""
+
+
+class Program(Protocol):
+    def kernel(self, name: str, buffers: Sequence[Buffer]) -> Kernel:
+        """Binds a kernel's leading arguments. Its scalars follow them, at each launch."""
+
+
+class Device(Protocol):
+    info: DeviceInfo
+    team: TeamShape
+
+    def build(self, files: Sequence[str], defines: Defines) -> Program:
+        """Compiles files of `kernels/` as one program."""
+
+    def allocate(self, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Buffer:
+        """A buffer of zeros."""
+
+    def access(
+        self, buffer: Buffer, write: bool, on_copy: Callable[[Timer], None]
+    ) -> AbstractContextManager[NDArray[Any]]:
+        """The buffer as an array, either to read or to overwrite whole, inside the block only.
+
+        Memory shared with the host is handed over as it is. Otherwise it is copied, and
+        `on_copy` gets the copy's timer.
+        """
+
+    def finish(self) -> None:
+        """Waits for all that is queued."""

@@ -1,0 +1,108 @@
+"""Finds the machine's drivers without loading any, and loads one inside a worker."""
+
+import os
+import platform
+import sys
+from importlib import import_module, metadata
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol, cast
+
+from acotui.devices.info import DeviceInfo, Driver, Unavailable
+from acotui.errors import DeviceError
+
+if TYPE_CHECKING:
+    from acotui.devices.device import Device
+
+EMBEDDED = "embedded CPU runtime"
+_SYSTEM_VENDORS = "/etc/OpenCL/vendors"
+
+
+class DriverUnavailableError(DeviceError):
+    def __init__(self, reason: str, fix: str) -> None:
+        super().__init__(f"{reason}; {fix}")
+        self.reason, self.fix = reason, fix
+
+
+class Backend(Protocol):
+    """What `opencl.py` and `cuda.py` each offer."""
+
+    def list_devices(self, driver: Driver) -> list[DeviceInfo]: ...
+
+    def open_device(self, info: DeviceInfo) -> "Device": ...
+
+
+def installed_drivers() -> list[Driver]:
+    """In the order that numbers the devices, which puts the embedded runtime last."""
+    cuda = Driver("cuda", "CUDA")
+    embedded = _embedded_library()
+    if platform.system() != "Linux":
+        # Only Linux lists its drivers in files, so elsewhere they share a worker.
+        return [cuda, Driver("opencl", "OpenCL", embedded)]
+    named = [*_vendor_files(), *_named_by_environment()]
+    if embedded:
+        named.append((EMBEDDED, embedded))
+    by_library = {
+        os.path.realpath(library): Driver("opencl", f"OpenCL ({name})", library)
+        for name, library in named
+    }
+    return [cuda, *by_library.values()]
+
+
+def _vendor_files() -> list[tuple[str, str]]:
+    vendors = Path(os.environ.get("OCL_ICD_VENDORS") or _SYSTEM_VENDORS)
+    if vendors.suffix != ".icd" and ".so" in vendors.suffixes:
+        return [(vendors.name, str(vendors))]
+    named = []
+    for file in [vendors] if vendors.suffix == ".icd" else sorted(vendors.glob("*.icd")):
+        try:
+            library = file.read_text(errors="replace").strip().partition("\0")[0]
+        except OSError:
+            library = ""
+        # A file that names no library stands in for one, and is reported when it fails to load.
+        named.append((file.name, library or str(file)))
+    return named
+
+
+def _named_by_environment() -> list[tuple[str, str]]:
+    libraries = os.environ.get("OCL_ICD_FILENAMES", "").split(os.pathsep)
+    return [(Path(library).name, library) for library in libraries if library]
+
+
+def _embedded_library() -> str | None:
+    try:
+        package_files = metadata.files("intel-opencl-rt") or []
+    except metadata.PackageNotFoundError:
+        return None
+    for file in package_files:
+        if file.name in ("libintelocl.so", "intelocl64.dll"):
+            return os.path.normpath(str(file.locate()))
+    return None
+
+
+def load_backend(driver: Driver) -> Backend:
+    """For workers only: after this the process sees that driver and no other."""
+    if driver.library:
+        os.environ["OCL_ICD_FILENAMES"] = driver.library
+        # Any folder without .icd files hides the system's.
+        os.environ["OCL_ICD_VENDORS"] = str(Path(__file__).parent)
+    return cast(Backend, import_module(f"acotui.devices.{driver.api}"))
+
+
+def how_to_add_a_device() -> str:
+    if platform.machine().lower() in ("x86_64", "amd64") and sys.platform != "darwin":
+        return "pip install intel-opencl-rt intel-cmplr-lib-rt"
+    if platform.system() != "Linux":
+        return "conda install -c conda-forge pocl"
+    for manager, command in [
+        ("/usr/bin/dnf", "dnf install pocl"),
+        ("/usr/bin/pacman", "pacman -S pocl"),
+        ("/usr/bin/zypper", "zypper install pocl"),
+        ("/sbin/apk", "apk add pocl"),
+    ]:
+        if Path(manager).exists():
+            return f"sudo {command}"
+    return "sudo apt install pocl-opencl-icd"
+
+
+def no_opencl() -> Unavailable:
+    return Unavailable("OpenCL", "no driver is installed", how_to_add_a_device())

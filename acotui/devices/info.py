@@ -1,0 +1,81 @@
+"""What is known about devices and drivers. None always means unknown."""
+
+from typing import Literal
+
+import msgspec
+
+Api = Literal["cuda", "opencl"]
+Kind = Literal["discrete GPU", "integrated GPU", "CPU", "other"]
+
+API_NAMES: dict[Api, str] = {"cuda": "CUDA", "opencl": "OpenCL"}
+HOST_CPU = "host CPU"
+
+
+class Driver(msgspec.Struct, frozen=True):
+    """One way in to devices. A worker loads exactly one."""
+
+    api: Api
+    name: str
+    # An OpenCL driver's library. None leaves the choice to the system's loader.
+    library: str | None = None
+
+
+class Ceilings(msgspec.Struct, frozen=True):
+    """What the probes measured."""
+
+    gb_per_s: float
+    gflops: float
+    launch_us: float
+
+
+class DeviceInfo(msgspec.Struct, frozen=True, kw_only=True):
+    id: str = ""
+    name: str
+    api: Api
+    kind: Kind
+    vendor: str
+    runtime: str
+    api_version: str
+    driver_version: str | None
+    compute_units: int
+    cores: int | None = None
+    clock_mhz: float | None = None
+    l1_cache_bytes: int | None = None
+    l2_cache_bytes: int | None = None
+    l3_cache_bytes: int | None = None
+    local_memory_bytes: int
+    memory_bytes: int
+    max_allocation_bytes: int
+    shares_host_memory: bool
+    bus_width_bits: int | None = None
+    memory_clock_mhz: float | None = None
+    theoretical_gb_per_s: float | None = None
+    theoretical_gflops: float | None = None
+    measured: Ceilings | None = None
+    # A PCI address, or HOST_CPU.
+    hardware: str | None = None
+    same_hardware_as: tuple[str, ...] = ()
+    driver: Driver
+    index_in_driver: int
+
+
+class Unavailable(msgspec.Struct, frozen=True):
+    """An API or driver that gave no device."""
+
+    name: str
+    reason: str
+    fix: str
+
+
+def with_theoretical_rates(info: DeviceInfo) -> DeviceInfo:
+    """A GPU's core does one multiply-add a clock, and its bus moves data twice a clock."""
+    gflops = gb_per_s = None
+    if info.kind != "CPU" and info.cores and info.clock_mhz:
+        gflops = 2 * info.cores * info.clock_mhz / 1e3
+    if info.bus_width_bits and info.memory_clock_mhz:
+        gb_per_s = 2 * info.bus_width_bits / 8 * info.memory_clock_mhz / 1e3
+    return msgspec.structs.replace(info, theoretical_gflops=gflops, theoretical_gb_per_s=gb_per_s)
+
+
+def pci_address(domain: int, bus: int, device: int, function: int = 0) -> str:
+    return f"{domain:04x}:{bus & 0xFF:02x}:{device:02x}.{function}"

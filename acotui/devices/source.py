@@ -1,0 +1,33 @@
+"""Puts a program's text together, so that no driver has to find files."""
+
+import re
+from collections.abc import Iterator, Sequence
+from importlib.resources import files
+
+from acotui.devices.device import Defines
+from acotui.devices.teams import TeamShape
+
+_INCLUDE = re.compile(r'#include "(.+)"')
+
+
+def program_source(names: Sequence[str], team: TeamShape, defines: Defines) -> str:
+    lines = [f"#define {name} {value}" for name, value in {**team.defines(), **defines}.items()]
+    included: set[str] = set()
+    for name in names:
+        lines.extend(_expanded(name, included))
+    return "\n".join(lines) + "\n"
+
+
+def _expanded(name: str, included: set[str]) -> Iterator[str]:
+    """A file's lines with its includes in place. Each file goes in once."""
+    if name in included:
+        return
+    included.add(name)
+    yield f'#line 1 "{name}"'
+    text = files("acotui.kernels").joinpath(name).read_text(encoding="utf-8")
+    for number, line in enumerate(text.splitlines(), start=1):
+        if include := _INCLUDE.match(line):
+            yield from _expanded(include[1], included)
+            yield f'#line {number + 1} "{name}"'
+        else:
+            yield line

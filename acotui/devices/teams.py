@@ -1,0 +1,61 @@
+"""How a device's threads are grouped into the teams of `kernels/portable.h`."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from acotui.errors import InputError
+
+Form = Literal["thread", "warp", "subgroup", "group"]
+
+FORM_VARIABLE = "ACOTUI_TEAM"
+
+
+@dataclass(frozen=True)
+class TeamShape:
+    form: Form
+    size: int
+    per_group: int = 1
+    vector_width: int = 1
+    # What else the dialect needs to know for this form.
+    extra_defines: tuple[tuple[str, int], ...] = ()
+
+    @property
+    def width(self) -> int:
+        return self.size * self.vector_width
+
+    @property
+    def group_size(self) -> int:
+        return self.size * self.per_group
+
+    def groups_for(self, teams: int) -> int:
+        return max(1, -(-teams // self.per_group))
+
+    def defines(self) -> dict[str, int | str]:
+        return {
+            "TEAM_FORM": f"FORM_{self.form.upper()}",
+            "TEAM_SIZE": self.size,
+            "TEAMS_PER_GROUP": self.per_group,
+            "VECTOR_WIDTH": self.vector_width,
+            **dict(self.extra_defines),
+        }
+
+
+def nvidia_shapes(architecture: int) -> dict[str, TeamShape]:
+    nvidia = (("NVIDIA_ARCHITECTURE", architecture),)
+    return {
+        # A group of four warps gives each of a multiprocessor's schedulers one.
+        "warp": TeamShape("warp", 32, per_group=4, extra_defines=nvidia),
+        "group": TeamShape("group", 32, extra_defines=nvidia),
+    }
+
+
+def chosen_shapes(offered: Mapping[str, TeamShape]) -> list[TeamShape]:
+    """The shapes to try, best first: the one that the environment names, or else all."""
+    name = os.environ.get(FORM_VARIABLE)
+    if not name:
+        return list(offered.values())
+    if name not in offered:
+        raise InputError(f"{FORM_VARIABLE} is {name!r}; this device runs {', '.join(offered)}")
+    return [offered[name]]

@@ -1,0 +1,1 @@
+"""What is solved: instances, their readers and generators, and exact checks on the host."""

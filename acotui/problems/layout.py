@@ -1,0 +1,40 @@
+"""Where to draw each city."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from acotui.problems.cities import Cities
+from acotui.problems.metrics import Floats, geo_radians
+
+_LANDMARKS = 128
+
+
+class Layout(NamedTuple):
+    points: Floats
+    estimated: bool
+
+
+def layout_of(cities: Cities) -> Layout:
+    if cities.points is None:
+        return Layout(_from_distances(cities), estimated=True)
+    if cities.metric == "GEO":
+        latitude, longitude = geo_radians(cities.points).T
+        # East-west distances are true at the middle latitude.
+        narrowing = np.cos((latitude.min() + latitude.max()) / 2)
+        return Layout(np.column_stack([longitude * narrowing, latitude]), estimated=False)
+    return Layout(cities.points[:, :2], estimated=False)
+
+
+def _from_distances(cities: Cities) -> Floats:
+    """Landmark multidimensional scaling: the flat map that fits the distances best."""
+    everyone = np.arange(cities.size)[:, None]
+    landmarks = np.unique(np.linspace(0, cities.size - 1, _LANDMARKS).astype(np.int64))
+    there, back = cities.distances(everyone, landmarks), cities.distances(landmarks, everyone)
+    squares = np.square((there + back) / 2)
+    squares -= squares[landmarks].mean(axis=0)
+    products = -0.5 * (squares - squares.mean(axis=1, keepdims=True))
+    spreads, directions = np.linalg.eigh(products[landmarks])
+    widest = [-1, -2]
+    points: Floats = products @ directions[:, widest] / np.sqrt(np.maximum(spreads[widest], 1e-9))
+    return points

@@ -1,0 +1,1 @@
+"""What it cost: timing statistics and verdicts, as pure functions of numbers."""

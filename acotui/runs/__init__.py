@@ -1,0 +1,1 @@
+"""One run: its spec, its events, the worker process that makes them, and its record."""

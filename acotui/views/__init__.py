@@ -1,0 +1,1 @@
+"""Rich renderables, shared by the app and the command line."""

@@ -1,0 +1,1 @@
+"""Ant System for the travelling salesman."""

@@ -1,0 +1,166 @@
+"""Ant System on a device: setting a colony up, stepping it, and reading what it found."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from msgspec.structs import replace
+from numpy import float32
+
+from acotui.devices.info import DeviceInfo
+from acotui.devices.teams import TeamShape
+from acotui.errors import InputError
+from acotui.problems import matrix
+from acotui.problems.cities import Cities, Integers
+from acotui.problems.limits import check_city_count
+from acotui.workloads.aco.launches import Launches
+from acotui.workloads.aco.options import AcoOptions
+from acotui.workloads.aco.plan import TALLIES, Plan
+from acotui.workloads.memory import check_fits
+from acotui.workloads.meter import Meter
+from acotui.workloads.slicer import Slicer
+from acotui.workloads.workload import Claim, Report, Series
+
+# Trails are in units of their first value, ants / nearest-neighbour length, and never fall under
+# this. It keeps them clear of subnormal floats, and lets an ant with no trail go by nearness.
+LEAST_TRAIL = 1e-20
+
+_NO_TOUR_YET = 2**63
+# Points of a series lie this far apart in steps, so a run of any length has few.
+_POINT_SPACING = 1.01
+# The device's own team is not known before it is opened; none pads more than this one.
+_WIDEST_TEAM = TeamShape("subgroup", 64)
+
+
+def resolve(options: AcoOptions, cities: Cities, device: DeviceInfo) -> AcoOptions:
+    check_city_count(cities.size, as_matrix=True)
+    if cities.fixed_edges:
+        raise InputError(
+            f"{cities.name} has fixed edges, which the ant colony cannot honour; "
+            "remove its FIXED_EDGES_SECTION to solve it without them"
+        )
+    if cities.weights is not None and cities.weights.min() < 0:
+        raise InputError(
+            f"{cities.name} has negative distances, and ants need nearness; "
+            f"adding {-int(cities.weights.min())} to every one keeps the same best tour"
+        )
+
+    def buffers_for(size: int) -> list[int]:
+        ants, wide = options.ants or size, 4 if cities.weights is None else cities.weights.itemsize
+        return Plan(size, ants, options.candidates, True, wide, _WIDEST_TEAM).buffer_bytes()
+
+    check_fits(device, cities.size, buffers_for)
+    return replace(options, ants=options.ants or cities.size)
+
+
+def start(options: AcoOptions, cities: Cities, seed: int, meter: Meter) -> "Colony":
+    return Colony(options, cities, seed, meter)
+
+
+class Colony:
+    max_queued_steps = TALLIES - 1
+
+    def __init__(self, options: AcoOptions, cities: Cities, seed: int, meter: Meter) -> None:
+        assert options.ants
+        self._meter = meter
+        distances = matrix.distance_matrix(cities)
+        self.plan = plan = Plan(
+            cities.size,
+            options.ants,
+            options.candidates,
+            cities.symmetric,
+            distances.itemsize,
+            meter.device.team,
+        )
+        # The device numbers cities along this tour, so that near ones are near in memory too.
+        self.city_at = matrix.nearest_neighbour_tour(distances)
+        layout = plan.buffers()
+        self.buffers = {
+            name: meter.allocate(*layout.pop(name)) for name in ("distances", "nearby_cities")
+        }
+        self._upload(distances)
+        del distances  # Before the other matrices, where the device's memory is the host's.
+        self.buffers |= {name: meter.allocate(*shape) for name, shape in layout.items()}
+        with meter.writing(self.buffers["best_length"]) as best_length:
+            best_length[0] = _NO_TOUR_YET
+
+        self._launches = Launches(plan, options, seed, meter, self.buffers)
+        self._ant_slicer, self._row_slicer = Slicer(meter.device), Slicer(meter.device)
+        deposit_unit = float32(max(cities.tour_length(self.city_at), 1) / plan.ants)
+        self._evaporating = deposit_unit, float32(1 - options.rho), float32(LEAST_TRAIL)
+        self._adding = deposit_unit, float32(1), float32(LEAST_TRAIL)
+        self._steps = self._reported_steps = self._next_point = 0
+        self._best_length = _NO_TOUR_YET
+        self._warm_up()
+
+    def _upload(self, distances: Integers) -> None:
+        plan, size = self.plan, self.plan.cities
+        with self._meter.writing(self.buffers["distances"]) as renumbered:
+            matrix.copy_renumbered(distances, self.city_at, renumbered[:, :size])
+            neighbours = matrix.nearest_neighbours(renumbered[:, :size], plan.nearby)
+        with self._meter.writing(self.buffers["nearby_cities"]) as lists:
+            lists[:] = np.arange(size)[:, None]
+            lists[:, : plan.nearby] = neighbours
+            if plan.full_rule:
+                lists[:, -1] = plan.stride
+
+    def _warm_up(self) -> None:
+        """Sets every trail to 1. Empty launches come first, since some drivers compile then."""
+        all_ones = float32(0), float32(0), float32(1)
+        self._launches.build_tours(0, 0, 0, 0)
+        self._launches.keep_best(0, True, 0, 0)
+        self._launches.update_trails(all_ones, 0, True, 0, 0)
+        reset = partial(self._launches.update_trails, all_ones, 0, True)
+        for _ in Slicer(self._meter.device).run(self.plan.cities, reset):
+            pass
+
+    def step(self) -> Iterator[float]:
+        all_ants, round_ants = self.plan.ants, self.plan.round_ants
+        for round_start in range(0, all_ants, round_ants):
+            if round_start:
+                self._meter.device.finish()
+                yield round_start / all_ants
+            ants = min(round_ants, all_ants - round_start)
+            for built in self._ant_slicer.run(ants, partial(self._send_ants, round_start)):
+                yield (round_start + built) / all_ants
+
+            rule = self._adding if round_start else self._evaporating
+            is_last = round_start + ants == all_ants
+            update = partial(self._launches.update_trails, rule, ants, is_last)
+            for _ in self._row_slicer.run(self.plan.cities, update):
+                yield (round_start + ants) / all_ants
+        self._steps += 1
+
+    def _send_ants(self, round_start: int, first: int, count: int) -> None:
+        self._launches.build_tours(self._steps, round_start, first, count)
+        self._launches.keep_best(self._steps % TALLIES, round_start + first == 0, first, count)
+
+    def report(self) -> Report:
+        steps = range(self._reported_steps, self._steps)
+        self._reported_steps = self._steps
+        with self._meter.reading(self.buffers["tallies"]) as ring:
+            tallies = ring.take(np.arange(steps.start, steps.stop), mode="wrap")
+        self._launches.count_scans(int(tallies["scanned_words"].sum()), len(steps))
+
+        best, mean = [], []
+        while (step := max(self._next_point, steps.start)) < steps.stop:
+            tally = tallies[step - steps.start]
+            best.append((step + 1, float(tally["best_so_far"])))
+            mean.append((step + 1, float(tally["length_sum"]) / self.plan.ants))
+            self._next_point = int(step * _POINT_SPACING) + 1
+        series = Series("best", tuple(best)), Series("mean", tuple(mean))
+        return Report(self._improvement(), series)
+
+    def _improvement(self) -> Claim | None:
+        with self._meter.reading(self.buffers["best_length"]) as best_length:
+            length = int(best_length[0])
+        if length == self._best_length:
+            return None
+        self._best_length = length
+        with self._meter.reading(self.buffers["best_next"]) as best_next:
+            # A faulty device's links may point anywhere; the host's check will catch that.
+            following = (best_next % self.plan.cities).tolist()
+        order = [0]
+        for _ in following[1:]:
+            order.append(following[order[-1]])
+        return Claim(self.city_at[order], length)

@@ -1,0 +1,102 @@
+"""The shape of a colony in device memory. `kernels/aco/colony.h` is the other half."""
+
+from dataclasses import dataclass
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from acotui.devices.device import Defines
+from acotui.devices.teams import TeamShape
+
+KERNEL_FILES = ("aco/build_tours.cl", "aco/keep_best.cl", "aco/update_trails.cl")
+
+TALLIES = 1024
+WALK = np.dtype([("length", "u8"), ("scans", "u4"), ("scanned_words", "u4")])
+TALLY = np.dtype(
+    [
+        ("best_so_far", "u8"),
+        ("scans", "u8"),
+        ("scanned_words", "u8"),
+        ("length_sum", "f4"),
+        ("padding", "u4"),
+    ]
+)
+
+# Enough ants to fill the largest GPU. More than this take turns with the same memory.
+_MAX_ROUND_ANTS = 8192
+# With THE_REST, these fill one warp.
+_FULL_RULE_NEARBY = 31
+# Left for the driver's and the team's own use.
+_SPARE_LOCAL_BYTES = 1024
+
+
+def _rounded_up(count: int, multiple: int) -> int:
+    return -(-count // multiple) * multiple
+
+
+@dataclass(frozen=True)
+class Plan:
+    cities: int
+    ants: int
+    candidates: int
+    symmetric: bool
+    distance_bytes: int
+    team: TeamShape
+
+    @property
+    def full_rule(self) -> bool:
+        return not 0 < self.candidates < self.cities - 1
+
+    @property
+    def nearby(self) -> int:
+        return min(_FULL_RULE_NEARBY, self.cities - 1) if self.full_rule else self.candidates
+
+    @property
+    def slots(self) -> int:
+        return _rounded_up(self.nearby + self.full_rule, self.team.width)
+
+    @property
+    def stride(self) -> int:
+        return _rounded_up(self.cities, max(32, self.team.width))
+
+    @property
+    def round_ants(self) -> int:
+        rounds = -(-self.ants // _MAX_ROUND_ANTS)
+        return -(-self.ants // rounds)
+
+    def tile(self, local_memory_bytes: int) -> int:
+        fitting = (local_memory_bytes - _SPARE_LOCAL_BYTES) // (4 * self.team.per_group)
+        tiles = -(-self.stride // (fitting // self.team.width * self.team.width))
+        return _rounded_up(-(-self.stride // tiles), self.team.width)
+
+    def defines(self, local_memory_bytes: int) -> Defines:
+        return {
+            "CITIES": self.cities,
+            "STRIDE": self.stride,
+            "Distance": f"u{8 * self.distance_bytes}",
+            "SLOTS": self.slots,
+            "FULL_RULE": int(self.full_rule),
+            "SYMMETRIC": int(self.symmetric),
+            "ROUND_ANTS": self.round_ants,
+            "TILE": self.tile(local_memory_bytes),
+        }
+
+    def buffers(self) -> dict[str, tuple[tuple[int, ...], np.dtype[Any]]]:
+        matrix, lists = (self.cities, self.stride), (self.cities, self.slots)
+        return {
+            "distances": (matrix, np.dtype(f"u{self.distance_bytes}")),
+            "trails": (matrix, np.dtype("f4")),
+            "weights": (matrix, np.dtype("f4")),
+            "nearby_cities": (lists, np.dtype("u2")),
+            "nearby_weights": (lists, np.dtype("f4")),
+            "links": ((-(-self.cities // 16), self.round_ants, 16), np.dtype("u4")),
+            "walks": ((self.round_ants,), WALK),
+            "rewards": ((self.round_ants,), np.dtype("f4")),
+            "best_length": ((1,), np.dtype("u8")),
+            "best_next": ((self.cities,), np.dtype("u2")),
+            "tallies": ((TALLIES,), TALLY),
+        }
+
+    def buffer_bytes(self) -> list[int]:
+        return [prod(shape) * dtype.itemsize for shape, dtype in self.buffers().values()]

@@ -1,0 +1,1 @@
+"""The probes that measure what a device can do at best."""

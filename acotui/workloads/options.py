@@ -1,0 +1,84 @@
+"""Options structs as flags and form fields, and users' values back into those structs."""
+
+import math
+import numbers
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple, TypeVar
+
+import msgspec
+from msgspec import inspect
+
+from acotui.errors import InputError
+
+S = TypeVar("S", bound=msgspec.Struct)
+
+
+class Option(NamedTuple):
+    name: str
+    default: Any
+    help: str
+    # int, float, bool, or a tuple of the words to choose from.
+    kind: type | tuple[str, ...]
+    least: float | None = None
+    most: float | None = None
+
+    def allowed(self) -> str:
+        if isinstance(self.kind, tuple):
+            return "one of " + ", ".join(self.kind)
+        what = {int: "a whole number", float: "a number", bool: "true or false"}[self.kind]
+        if self.least is None:
+            return what
+        reach = "up" if self.most is None else f"to {self.most:,.0f}"
+        return f"{what} from {self.least:g} {reach}"
+
+
+def options_of(struct: type[msgspec.Struct]) -> list[Option]:
+    described = inspect.type_info(struct)
+    assert isinstance(described, inspect.StructType)
+    return [_option(field) for field in described.fields]
+
+
+def _option(field: inspect.Field) -> Option:
+    annotated = field.type.types[0] if isinstance(field.type, inspect.UnionType) else field.type
+    assert isinstance(annotated, inspect.Metadata) and annotated.extra_json_schema
+    start = field.name, field.default, annotated.extra_json_schema["description"]
+    match annotated.type:
+        case inspect.LiteralType(values=words):
+            return Option(*start, tuple(map(str, words)))
+        case inspect.IntType(ge=least, le=most):
+            return Option(*start, int, least, most)
+        case inspect.FloatType(ge=least, le=most):
+            return Option(*start, float, least, most)
+    return Option(*start, bool)
+
+
+def parse_options(struct: type[S], given: Mapping[str, Any]) -> S:
+    """Takes values or their text. None and empty text mean the default."""
+    known = {option.name: option for option in options_of(struct)}
+    values = {}
+    for name, value in given.items():
+        if name not in known:
+            raise InputError(f"there is no option {name!r}; choose from {', '.join(known)}")
+        if value is not None and str(value).strip():
+            values[name] = _parsed(known[name], value)
+    return struct(**values)
+
+
+def _parsed(option: Option, value: Any) -> Any:
+    word = str(value).strip().lower()
+    if isinstance(option.kind, tuple):
+        if word in option.kind:
+            return word
+    elif option.kind is bool:
+        if word in ("true", "false"):
+            return word == "true"
+    elif isinstance(value, str | numbers.Real):
+        with suppress(ValueError):
+            number = int(word) if option.kind is int and word.isdigit() else float(word)
+            in_range = (option.least is None or option.least <= number) and (
+                option.most is None or number <= option.most
+            )
+            if in_range and math.isfinite(number) and option.kind(number) == number:
+                return option.kind(number)
+    raise InputError(f"{option.name} must be {option.allowed()}, not {str(value)!r}")

@@ -1,0 +1,13 @@
+"""The workloads, by the names that users type."""
+
+from acotui.errors import InputError
+from acotui.workloads.aco.options import ACO
+from acotui.workloads.workload import Workload
+
+WORKLOADS = {workload.name: workload for workload in [ACO]}
+
+
+def workload_named(name: str) -> Workload:
+    if name not in WORKLOADS:
+        raise InputError(f"there is no workload {name!r}; choose from {', '.join(WORKLOADS)}")
+    return WORKLOADS[name]

@@ -1,0 +1,39 @@
+"""Cuts a long launch into short ones, so that a display stays live and a stop is prompt."""
+
+from collections.abc import Callable, Iterator
+from time import perf_counter
+
+from acotui.devices.device import Device
+
+_LONGEST_SECONDS = 0.04
+_FASTEST_GROWTH = 8
+# A GPU needs this many teams on each compute unit before it is worth launching.
+_GPU_TEAMS_PER_UNIT = 4
+
+
+class Slicer:
+    """Learns how many teams fit in a short launch. Once all of them do, it never waits again."""
+
+    def __init__(self, device: Device) -> None:
+        self._device = device
+        per_unit = 1 if device.info.kind == "CPU" else _GPU_TEAMS_PER_UNIT
+        self._least = self._size = device.info.compute_units * per_unit
+
+    def run(self, total: int, launch: Callable[[int, int], None]) -> Iterator[int]:
+        """Calls `launch(first, count)` over all teams, yielding the count done between calls."""
+        if total <= self._size:
+            launch(0, total)
+            return
+        done = 0
+        while done < total:
+            if done:
+                yield done
+            slices_left = -(-(total - done) // self._size)
+            count = -(-(total - done) // slices_left)
+            self._device.finish()
+            started = perf_counter()
+            launch(done, count)
+            self._device.finish()
+            fitting = count * min(_FASTEST_GROWTH, _LONGEST_SECONDS / (perf_counter() - started))
+            self._size = max(self._least, int(fitting))
+            done += count

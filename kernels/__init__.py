@@ -1,0 +1,1 @@
+"""Device code, written once in the dialect of portable.h."""

@@ -1,0 +1,55 @@
+// The words that CUDA and OpenCL C spell differently.
+
+#define GROUP_SIZE (TEAM_SIZE * TEAMS_PER_GROUP)
+#define UNROLL _Pragma("unroll")
+#define PARTLY_UNROLL _Pragma("unroll 8")
+
+#ifdef __CUDACC__
+
+typedef unsigned short u16;
+typedef unsigned int u32;
+typedef unsigned long long u64;
+
+#define KERNEL extern "C" __global__ __launch_bounds__(GROUP_SIZE) void
+#define INLINE static __device__ __forceinline__
+#define GLOBAL
+#define LOCAL
+#define LOCAL_ARRAY __shared__
+#define RESTRICT __restrict__
+
+#define group_id() ((int)blockIdx.x)
+#define local_id() ((int)threadIdx.x)
+#define group_barrier() __syncthreads()
+#define local_atomic_add atomicAdd
+#define popcount __popc
+#define as_int __float_as_int
+#define as_float __int_as_float
+
+#else
+
+typedef ushort u16;
+typedef uint u32;
+typedef ulong u64;
+
+#ifdef PIN_SUB_GROUP_SIZE
+#define SUB_GROUP_SHAPE __attribute__((intel_reqd_sub_group_size(TEAM_SIZE)))
+#else
+#define SUB_GROUP_SHAPE
+#endif
+
+#define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) SUB_GROUP_SHAPE void
+#define INLINE static inline __attribute__((always_inline))
+#define GLOBAL __global
+#define LOCAL __local
+#define LOCAL_ARRAY __local
+#define RESTRICT restrict
+
+#define group_id() ((int)get_group_id(0))
+#define local_id() ((int)get_local_id(0))
+#define group_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define local_atomic_add atomic_add
+
+#endif
+
+#define PASTE_EXPANDED(a, b) a##b
+#define PASTE(a, b) PASTE_EXPANDED(a, b)

@@ -1,0 +1,104 @@
+// vfloat, vint and vuint: VECTOR_WIDTH values at once, which is one on a GPU.
+// Arithmetic, comparisons and `condition ? a : b` work on them element by element.
+
+#if VECTOR_WIDTH == 1
+
+typedef float vfloat;
+typedef int vint;
+typedef u32 vuint;
+
+#define VECTOR_INDICES 0
+#define to_vfloat(x) ((float)(x))
+#define to_vint(x) ((int)(x))
+#define to_vuint(x) ((u32)(x))
+#define bits_of(x) as_int(x)
+#define vload(address) (*(address))
+#define vstore(value, address) (*(address) = (value))
+#define vgather(table, indices) ((table)[indices])
+#define vmax(x) (x)
+#define vsum(x) (x)
+#define first_of(x) (x)
+
+#ifdef NVIDIA_ARCHITECTURE
+// The .ftz forms are one instruction each; the built-in ones add four to handle subnormals.
+INLINE float fast_log2(float x) { asm("lg2.approx.ftz.f32 %0, %0;" : "+f"(x)); return x; }
+INLINE float fast_exp2(float x) { asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(x)); return x; }
+#else
+#define fast_log2 native_log2
+#define fast_exp2 native_exp2
+#endif
+
+#else
+
+typedef PASTE(float, VECTOR_WIDTH) vfloat;
+typedef PASTE(int, VECTOR_WIDTH) vint;
+typedef PASTE(uint, VECTOR_WIDTH) vuint;
+
+#define to_vfloat PASTE(convert_float, VECTOR_WIDTH)
+#define to_vint PASTE(convert_int, VECTOR_WIDTH)
+#define to_vuint PASTE(convert_uint, VECTOR_WIDTH)
+#define bits_of PASTE(as_int, VECTOR_WIDTH)
+#define from_bits PASTE(as_float, VECTOR_WIDTH)
+#define first_of(x) ((x).s0)
+#define vload(address) PASTE(vload, VECTOR_WIDTH)(0, address)
+#define vstore(value, address) PASTE(vstore, VECTOR_WIDTH)(value, 0, address)
+
+#define GATHER_8(t, i) t[i.s0], t[i.s1], t[i.s2], t[i.s3], t[i.s4], t[i.s5], t[i.s6], t[i.s7]
+#if VECTOR_WIDTH == 8
+#define VECTOR_INDICES ((vint)(0, 1, 2, 3, 4, 5, 6, 7))
+#define vgather(table, indices) ((vuint)(GATHER_8((table), (indices))))
+#define FOLD_TO_8(combine, x) (x)
+#else
+#define VECTOR_INDICES ((vint)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
+#define vgather(table, indices) \
+    ((vuint)(GATHER_8((table), (indices).lo), GATHER_8((table), (indices).hi)))
+#define FOLD_TO_8(combine, x) combine(x.lo, x.hi)
+#endif
+
+#define ADD(a, b) ((a) + (b))
+#define LARGER(a, b) ((a) > (b) ? (a) : (b))
+#define DEFINE_FOLD(name, type, combine)                 \
+    INLINE type name(PASTE(type, VECTOR_WIDTH) x) {      \
+        type##8 eight = FOLD_TO_8(combine, x);           \
+        type##4 four = combine(eight.lo, eight.hi);      \
+        type##2 two = combine(four.lo, four.hi);         \
+        return combine(two.lo, two.hi);                  \
+    }
+DEFINE_FOLD(vmax, int, LARGER)
+DEFINE_FOLD(vsum, float, ADD)
+
+// CPU runtimes call a library for their logarithms. These inline, and are as close as a GPU's.
+
+// For normal, positive x. The polynomial is fitted to log2(1 + f) / f, to 1.1e-6 of its value.
+INLINE vfloat fast_log2(vfloat x) {
+    const int sqrt_half = 0x3f3504f3;
+    vint exponent = (bits_of(x) - sqrt_half) >> 23;
+    vfloat f = from_bits(bits_of(x) - (exponent << 23)) - 1.0f;
+    vfloat p = 0.171624364f * f - 0.269320144f;
+    p = p * f + 0.295699547f;
+    p = p * f - 0.359371652f;
+    p = p * f + 0.480626767f;
+    p = p * f - 0.721363576f;
+    p = p * f + 1.44269645f;
+    return p * f + to_vfloat(exponent);
+}
+
+// For x up to 127; anything under -126 counts as -126.
+INLINE vfloat fast_exp2(vfloat x) {
+    const float rounder = 12582912.0f;  // 1.5 * 2^23: adding it leaves the integer in the low bits
+    x = x > -126.0f ? x : (vfloat)(-126.0f);
+    vfloat rounded = x + rounder;
+    vfloat f = x - (rounded - rounder);
+    vfloat p = 0.00132764715f * f + 0.00967554133f;
+    p = p * f + 0.0555071327f;
+    p = p * f + 0.240221197f;
+    p = p * f + 0.693146967f;
+    p = p * f + 1.00000007f;
+    return from_bits(bits_of(p) + (bits_of(rounded) << 23));
+}
+
+#endif
+
+// An integer that sorts as the float does, so that integer reductions can compare floats.
+// It is its own inverse.
+#define flip_negative(bits) ((bits) ^ (((bits) >> 31) & 0x7fffffff))

@@ -1,0 +1,1 @@
+"""Small instances drawn by tools/draw_samples.py."""
