@@ -23,3 +23,12 @@ INLINE int team_column(Team team) { return team.lane * VECTOR_WIDTH; }
 #else
 #define LOADS_IN_FLIGHT 1
 #endif
+
+// `condition ? a : b` for a condition that is a coin toss, which a CPU must not branch on.
+INLINE int choose(int condition, int a, int b) {
+#if TEAM_SIZE == 1
+    return b ^ ((a ^ b) & -condition);
+#else
+    return condition ? a : b;
+#endif
+}

@@ -23,18 +23,25 @@ INLINE Stream stream_of(u64 key) {
     return stream;
 }
 
+#define DEFINE_RANDOM_BITS(name, type)                      \
+    INLINE type name(Stream stream, type choice) {          \
+        type x = (choice ^ stream.whitening) * 0x9e3779b1u; \
+        x = (x ^ (x >> 16)) * 0x21f0aaadu + stream.offset;  \
+        return (x ^ (x >> 15)) * 0x735a2d97u;               \
+    }
+DEFINE_RANDOM_BITS(random_bits, u32)
+DEFINE_RANDOM_BITS(random_vector_bits, vuint)
+
 // Strictly between 0 and 1, and finest near 0.
-INLINE vfloat uniform(Stream stream, vint choice) {
-    vuint x = (to_vuint(choice) ^ stream.whitening) * 0x9e3779b1u;
-    x = (x ^ (x >> 16)) * 0x21f0aaadu + stream.offset;
-    x = (x ^ (x >> 15)) * 0x735a2d97u;
+INLINE vfloat uniform(Stream stream, vuint choice) {
     const float unit = 4.6566123e-10f;  // a little under 2^-31
-    return to_vfloat(to_vint(x >> 1)) * unit + 0.5f * unit;
+    vint bits = to_vint(random_vector_bits(stream, choice) >> 1);
+    return to_vfloat(bits) * unit + 0.5f * unit;
 }
 
 // Add this to each of several log2 weights, and the largest sum falls to each in proportion to
 // its weight: it is the first of independent exponential clocks to ring.
-INLINE vfloat gumbel_noise(Stream stream, vint choice) {
+INLINE vfloat gumbel_noise(Stream stream, vuint choice) {
     vfloat u = uniform(stream, choice);
     vfloat wait = -fast_log2(1.0f - u);
     // The wait is never under u / ln 2, and is that where 1 - u has rounded u away.

@@ -1,224 +1,265 @@
 // Each ant builds a tour, drawing every next city in proportion to its weight.
 //
-// A team is one ant. Its lanes hold the cities nearby, each adds noise to its log weight, and the
-// highest bid wins: an exact proportional draw with no prefix sum. The whole row of weights is
-// scanned only when the nearby cities cannot settle the draw.
+// A team is one ant. The draw is exact, and reads as little as it can, in three tiers:
 //
-// A tour is a chain of CITIES dependent steps, so latency bounds it: per step, one read of a
-// nearby list, one look at the open set, and two reductions.
+//   1. The favourites: the few heaviest cities, and one figure for all the others. Once trails
+//      have formed, this settles nine steps in ten with a handful of integer operations.
+//   2. The nearby list. Lanes add noise to log weights and the highest bid wins, which is a
+//      proportional draw with no prefix sum.
+//   3. The rest of the row.
+//
+// Each tier bids for the next with that tier's whole weight, visited or not. If the draw then
+// lands on a visited city, it is made afresh among the open ones: rejection sampling, which
+// leaves the distribution as it was.
+//
+// A tour is a chain of CITIES dependent steps, so latency bounds it.
 
 #include "portable.h"
 #include "random.h"
 #include "aco/colony.h"
+#include "aco/bids.h"
+#include "aco/open_set.h"
+#include "aco/scan.h"
 
-#define WORDS (STRIDE / 32)
-#define NEARBY_VECTORS (SLOTS / TEAM_WIDTH)
+// Each step of a tour has 2^17 random choices of its own. City c's bid in a scan is choice c.
+#define CHOICE_BITS 17
+#define CHOICE_OTHERS 0x05000
+#define CHOICE_NEARBY 0x0a000
+#define CHOICE_AFRESH 0x0f000
+#define CHOICE_COLUMN 0x14000
+#define CHOICE_FAVOURITE 0x1fffe
+#define CHOICE_LANDS_OPEN 0x1ffff
 
-// Each step of a tour has 65,536 random choices of its own. City c's bid in a scan is choice c.
-#define CHOICE_NEARBY 0x5000
-#define CHOICE_REDRAW 0xa000
-#define CHOICE_ACCEPT 0xffff
+// ---- Tier 1 ----
 
-// ---- The open set: a bit for each city not yet visited, and one for THE_REST ----
-
-INLINE void open_all(Team team, LOCAL u32 *open) {
-    for (int word = team.lane; word <= WORDS; word += TEAM_SIZE) {
-        int cities = CITIES - 32 * word;
-        open[word] = word == WORDS ? 1u : cities >= 32 ? ~0u : (1u << max(cities, 0)) - 1;
-    }
-    team_sync();
-}
-
-INLINE void close_city(Team team, LOCAL u32 *open, int city) {
-    if (team.lane == 0) open[city >> 5] &= ~(1u << (city & 31));
-    team_sync();
-}
-
-// `words` holds the word of the open set that each of the cities is in.
-#define is_open(words, cities) (((words) & (vuint)(1u) << to_vuint((cities) & 31)) != 0u)
-
-// Cities are numbered along a short path, so the open ones crowd into few words.
-INLINE int list_open_words(Team team, LOCAL const u32 *open, LOCAL u16 *listed) {
-    int count = 0;
-    for (int first = 0; first < WORDS; first += TEAM_SIZE) {
-        int word = first + team.lane, found;
-        int has_open = open[min(word, WORDS)] != 0 && word < WORDS;
-        int place = count + team_rank(team, has_open, &found);
-        if (has_open) listed[place] = (u16)word;
-        count += found;
-    }
-    team_sync();
-    return count;
-}
-
-// ---- Bids: each lane keeps its highest, and the team finds the highest of those ----
-
-#define NO_BID (-0x7fffffff - 1)
-#define NOBODY (-1)
+// Under this, fixed point would round the open favourites' odds by more than a few in a million.
+#define LEAST_EXACT_WEIGHT (1u << 18)
 
 typedef struct {
-    vint rank;
-    vint city;
-} Bids;
+    int counts;   // if not, the spin is to be ignored
+    int settles;  // it counts, and fell on a favourite
+    int favourite;
+} Spin;
 
-INLINE Bids no_bids(void) {
-    Bids bids = {(vint)(NO_BID), (vint)(NOBODY)};
-    return bids;
-}
-
-INLINE Bids bid(Bids best, vint city, vfloat score, vuint open_word) {
-    vint rank = is_open(open_word, city) ? flip_negative(bits_of(score)) : (vint)(NO_BID);
-    best.city = rank > best.rank ? city : best.city;
-    best.rank = max(rank, best.rank);
-    return best;
-}
-
-INLINE int winner(Team team, Bids bids) {
-    int top = team_max(team, vmax(bids.rank));
-    return team_max(team, vmax(bids.rank == top ? bids.city : (vint)(NOBODY)));
-}
-
-// ---- The nearby list ----
-
-typedef struct {
-    vint city[NEARBY_VECTORS];
-    vfloat weight[NEARBY_VECTORS];
-} Nearby;
-
-INLINE void load_nearby(Team team, Nearby *nearby, GLOBAL const u16 *RESTRICT cities,
-                        GLOBAL const float *RESTRICT weights, int here) {
-    for (int v = 0; v < NEARBY_VECTORS; v++) {
-        u32 slot = here * SLOTS + v * TEAM_WIDTH + team_column(team);
-        nearby->city[v] = to_vint(vload(cities + slot));
-        nearby->weight[v] = vload(weights + slot);
+// A roulette wheel with a sector for each open favourite, and one for all the others.
+INLINE Spin spin_wheel(const Favourites *favourites, OpenSet open, u32 die) {
+    u32 reach[FAVOURITES], open_weight = 0;
+    UNROLL for (int k = 0; k < FAVOURITES; k++) {
+        open_weight += favourites->weight[k] * open_flag(open, favourites->city[k]);
+        reach[k] = open_weight;
     }
+    u32 ball = mul_hi(die, open_weight + favourites->others);
+    int counts = open_weight >= LEAST_EXACT_WEIGHT;
+    Spin spin = {counts, counts & (ball < open_weight), favourites->city[FAVOURITES - 1]};
+    UNROLL for (int k = FAVOURITES - 2; k >= 0; k--)
+        spin.favourite = choose(ball < reach[k], favourites->city[k], spin.favourite);
+    return spin;
 }
 
-INLINE Bids bid_nearby(Team team, Bids bids, const Nearby *nearby, LOCAL const u32 *open,
-                       Stream stream, int choices) {
-    for (int v = 0; v < NEARBY_VECTORS; v++) {
-        vint slot = v * TEAM_WIDTH + team_column(team) + VECTOR_INDICES;
-        vfloat score = nearby->weight[v] + gumbel_noise(stream, choices + slot);
-        vint word = nearby->city[v] >> 5;
-        bids = bid(bids, nearby->city[v], score, vgather(open, word));
+// ---- Tier 2 ----
+
+INLINE vfloat noisy_weight(Team team, const Nearby *nearby, int v, Stream stream, u32 choices) {
+    vint slot = v * TEAM_WIDTH + team_column(team) + VECTOR_INDICES;
+    return nearby->weight[v] + gumbel_noise(stream, choices + to_vuint(slot));
+}
+
+// Draws among the cities that are not favourites, visited or not. Gives NOBODY for a visited one.
+INLINE int draw_other(Team team, const Nearby *nearby, const Favourites *favourites, OpenSet open,
+                      Stream stream, u32 choices) {
+    Bids bids = no_bids();
+    FOR_NEARBY(v) {
+        vint is_other = nearby->city[v] != favourites->city[0];
+        UNROLL for (int k = 1; k < FAVOURITES; k++)
+            is_other &= nearby->city[v] != favourites->city[k];
+        bids = bid(bids, nearby->city[v], noisy_weight(team, nearby, v, stream, choices), is_other);
+    }
+    int drawn = winner(team, bids);
+    return open_flag(open, drawn) ? drawn : NOBODY;
+}
+
+// Adds the bids of the open nearby cities, all but `barred`.
+INLINE Bids bid_nearby(Team team, Bids bids, const Nearby *nearby, int barred, OpenSet open,
+                       Stream stream, u32 choices) {
+    FOR_NEARBY(v) {
+        vint may_bid = are_open(open, nearby->city[v]) & (nearby->city[v] != barred);
+        bids = bid(bids, nearby->city[v], noisy_weight(team, nearby, v, stream, choices), may_bid);
     }
     return bids;
 }
 
-// ---- The rest of the row, where the nearby cities weigh NEVER ----
+// ---- Tier 3 ----
+
+// With the full rule, when THE_REST was drawn. Its columns bid under the numbers after it.
+INLINE int draw_from_the_rest(Team team, Row row, float rest_weight, const Nearby *nearby,
+                              OpenSet open, Stream stream, u32 choices) {
+    vfloat weight = open_weight_by_column(team, row, open);
+    vint column = team_column(team) + VECTOR_INDICES;
+    vfloat score = weight + gumbel_noise(stream, choices + CHOICE_COLUMN + to_vuint(column));
+    Bids bids = bid(no_bids(), THE_REST + 1 + column, score, weight > NEVER);
+
+    float open_share = team_sum(team, vsum(fast_exp2(weight - rest_weight)));
+    float luck = first_of(uniform(stream, (vuint)(choices + CHOICE_LANDS_OPEN)));
+    if (luck >= open_share)
+        bids = bid_nearby(team, bids, nearby, THE_REST, open, stream, choices + CHOICE_AFRESH);
+    int drawn = winner(team, bids);
+    if (drawn < THE_REST) return drawn;
+    return draw_in_column(team, row, drawn - THE_REST - 1, open, stream, choices);
+}
+
+// ---- A step ----
 
 typedef struct {
-    Bids bids;         // noisy under the full rule; otherwise the heaviest city wins
-    vfloat open_share; // the part of the rest's weight that is open, spread over the lanes
-} Scan;
+    GLOBAL const Favourites *favourites_of;
+    GLOBAL const u16 *nearby_cities;
+    GLOBAL const float *nearby_weights;
+    GLOBAL const float *weights;
+    OpenSet open;
+    LOCAL u16 *open_blocks;
+    Stream stream;
+    Walk walk;
+    int here;
+    Favourites favourites;
+} Ant;
 
-INLINE Scan scan_row(Team team, GLOBAL const float *RESTRICT row, float rest_weight,
-                     LOCAL const u32 *open, LOCAL const u16 *listed, int words, Stream stream,
-                     int choices) {
-    Scan scan = {no_bids(), (vfloat)(0.0f)};
-    for (int start = 0; start < 32 * words; start += LOADS_IN_FLIGHT * TEAM_WIDTH) {
-        int first_city[LOADS_IN_FLIGHT];
-        vfloat weight[LOADS_IN_FLIGHT];
-        UNROLL for (int k = 0; k < LOADS_IN_FLIGHT; k++) {
-            int place = start + k * TEAM_WIDTH + team_column(team);
-            // Past the list's end, a lane bids for the last word again, to no effect.
-            first_city[k] = 32 * listed[min(place >> 5, words - 1)] + (place & 31);
-            weight[k] = vload(row + first_city[k]);
-        }
-        UNROLL for (int k = 0; k < LOADS_IN_FLIGHT; k++) {
-            vint city = first_city[k] + VECTOR_INDICES;
-            vuint word = (vuint)(open[first_city[k] >> 5]);
-            vfloat score = weight[k];
-#if FULL_RULE
-            if (start + k * TEAM_WIDTH + team_column(team) >= 32 * words) break;
-            vfloat share = fast_exp2(weight[k] - rest_weight);
-            scan.open_share += is_open(word, city) ? share : (vfloat)(0.0f);
-            score += gumbel_noise(stream, choices + city);
-#endif
-            scan.bids = bid(scan.bids, city, score, word);
-        }
+INLINE void move_to(Team team, Ant *ant, int city, LOCAL u32 *note) {
+    // The next step's load goes first; the bookkeeping happens while it is under way.
+    ant->favourites = ant->favourites_of[city];
+    ant->here = city;
+    team_sync();
+    if (team.lane == 0) {
+        close_city(ant->open, city);
+        *note = city;
     }
-    return scan;
+    team_sync();
 }
 
-// THE_REST bid with its whole weight R, of which only U is open. Its win stands with probability
-// U / R. Otherwise the open cities, near and far, bid afresh. Together that is the exact draw.
-INLINE Bids settle_full_rule(Team team, Scan scan, Nearby *nearby, LOCAL const u32 *open,
-                             Stream stream, int choices) {
-    float open_share = team_sum(team, vsum(scan.open_share));
-    if (first_of(uniform(stream, (vint)(choices + CHOICE_ACCEPT))) < open_share) return scan.bids;
-    vint last = nearby->city[NEARBY_VECTORS - 1];
-    nearby->weight[NEARBY_VECTORS - 1] =
-        last == THE_REST ? (vfloat)(2 * NEVER) : nearby->weight[NEARBY_VECTORS - 1];
-    return bid_nearby(team, scan.bids, nearby, open, stream, choices + CHOICE_REDRAW);
+// For the steps that the wheel does not settle.
+INLINE int draw_further(Team team, Ant *ant, Spin spin, u32 choices) {
+    int here = ant->here;
+    Nearby nearby;
+    load_nearby(team, &nearby, ant->nearby_cities, ant->nearby_weights, here);
+    int next = NOBODY;
+    if (spin.counts) {
+        next = draw_other(team, &nearby, &ant->favourites, ant->open, ant->stream, choices + CHOICE_OTHERS);
+        ant->walk.nearby_draws++;
+    }
+    if (next == NOBODY) {
+        next = winner(team, bid_nearby(team, no_bids(), &nearby, NOBODY, ant->open, ant->stream,
+                                       choices + CHOICE_NEARBY));
+        ant->walk.nearby_draws++;
+    }
+    if (next != (FULL_RULE ? THE_REST : NOBODY)) return next;
+
+    int blocks = list_open_blocks(team, ant->open, ant->open_blocks);
+    Row row = {ant->weights + (u32)(here * STRIDE), ant->open_blocks, 32 * blocks};
+    ant->walk.scanned_blocks += blocks;
+    if (!FULL_RULE) return heaviest_open(team, row, ant->open);
+    float rest_weight = ant->nearby_weights[here * SLOTS + SLOTS - 1];
+    return draw_from_the_rest(team, row, rest_weight, &nearby, ant->open, ant->stream, choices);
 }
 
-INLINE u64 tour_length(Team team, GLOBAL const u32 *links, GLOBAL const Distance *RESTRICT distances,
-                       int ant) {
+// ---- The tour ----
+
+// An ant walks in legs of this many steps. What need not wait for the step before is done for a
+// whole leg at once, by all lanes: rolling the dice before it, and writing its links after it.
+#define LEG 128
+
+INLINE void roll_dice(Team team, LOCAL u32 *dice, Stream stream, int first_position) {
+    for (int i = team_column(team); i < LEG; i += TEAM_WIDTH) {
+        vuint positions = to_vuint(first_position + i + VECTOR_INDICES);
+        vstore(random_vector_bits(stream, positions << CHOICE_BITS | CHOICE_FAVOURITE), dice + i);
+    }
+    team_sync();
+}
+
+// Each step uses up its die, and notes the city that it reached in the die's place.
+INLINE void walk_leg(Team team, Ant *ant, LOCAL u32 *dice, int first_position, int steps) {
+    LOCAL u32 *die = dice, *last = dice + steps - 1;
+    while (die <= last) {
+        Spin spin = spin_wheel(&ant->favourites, ant->open, *die);
+        // Most of a tour is spent in this loop, so it is kept to one branch.
+        while (spin.settles & (die < last)) {
+            move_to(team, ant, spin.favourite, die++);
+            spin = spin_wheel(&ant->favourites, ant->open, *die);
+        }
+        u32 choices = (u32)(first_position + (int)(die - dice)) << CHOICE_BITS;
+        int next = spin.settles ? spin.favourite : draw_further(team, ant, spin, choices);
+        move_to(team, ant, next, die++);
+    }
+}
+
+// `path` has the two cities before the leg and then the leg's own. Its last two move to the front.
+INLINE void write_links(Team team, GLOBAL u32 *links, int ant, LOCAL u32 *path, int steps) {
+    for (int i = team.lane; i < steps; i += TEAM_SIZE)
+        links[link_index(ant, path[i + 1])] = link_between(path[i], path[i + 2]);
+    team_sync();
+    if (team.lane == 0) {
+        path[0] = path[steps];
+        path[1] = path[steps + 1];
+    }
+    team_sync();
+}
+
+INLINE u64 tour_length(Team team, GLOBAL const u32 *links,
+                       GLOBAL const Distance *RESTRICT distances, int ant) {
     u64 length = 0;
     for (int start = team.lane; start < CITIES; start += LOADS_IN_FLIGHT * TEAM_SIZE) {
         UNROLL for (int k = 0; k < LOADS_IN_FLIGHT; k++) {
             int city = min(start + k * TEAM_SIZE, CITIES - 1);
-            Distance leg = distances[(u32)(city * STRIDE + next_of(links[link_index(ant, city)]))];
-            length += start + k * TEAM_SIZE < CITIES ? leg : 0;
+            Distance edge = distances[(u32)(city * STRIDE + next_of(links[link_index(ant, city)]))];
+            length += start + k * TEAM_SIZE < CITIES ? edge : 0;
         }
     }
     return team_sum_u64(team, length);
 }
 
+// Reads the whole table into a GPU's nearest cache at once, so that no step waits for its own
+// line. Gives 0: no city is negative, but the compiler cannot know that, and keeps the loads.
+INLINE u32 warm_cache(GLOBAL const Favourites *table) {
+    u32 cities = 0;
+    if (TEAM_SIZE > 1)
+        PARTLY_UNROLL for (int i = local_id(); i < CITIES; i += GROUP_SIZE) cities |= table[i].city[0];
+    return cities >> 31;
+}
+
 // Builds the tours of `count` ants from `first` on, in a round that began at ant `round_start`.
-KERNEL build_tours(GLOBAL const u16 *RESTRICT nearby_cities,
+KERNEL build_tours(GLOBAL const Favourites *RESTRICT favourites_of,
+                   GLOBAL const u16 *RESTRICT nearby_cities,
                    GLOBAL const float *RESTRICT nearby_weights,
-                   GLOBAL const float *RESTRICT weights,
-                   GLOBAL const Distance *RESTRICT distances,
+                   GLOBAL const float *RESTRICT weights, GLOBAL const Distance *RESTRICT distances,
                    GLOBAL u32 *RESTRICT links, GLOBAL Walk *RESTRICT walks,
                    GLOBAL float *RESTRICT rewards,
                    u64 seed, u64 step, u64 round_start, int first, int count) {
     JOIN_TEAM(team);
-    TEAM_ARRAY(u32, open, WORDS + 1);
-    TEAM_ARRAY(u16, listed, WORDS);
+    TEAM_ARRAY(u32, open_words, OPEN_SET_WORDS);
+    TEAM_ARRAY(u16, open_blocks, BLOCKS);
+    TEAM_ARRAY(u32, path, 2 + LEG);
     if (team.id >= count) return;
 
-    int ant = first + team.id;
-    u64 key = key_of(seed, step, round_start + ant);
-    Stream stream = stream_of(key);
-    int home = (int)(scramble(key) % CITIES), here = home, previous = home;
-    Walk walk = {0, 0, 0};
-    open_all(team, open);
+    int id = first + team.id;
+    u64 key = key_of(seed, step, round_start + id);
+    Ant ant = {favourites_of, nearby_cities, nearby_weights, weights, open_all(team, open_words),
+               open_blocks, stream_of(key)};
+    ant.walk.nearby_draws = warm_cache(favourites_of);
+    int home = mul_hi((u32)scramble(key), (u32)CITIES);
+    if (team.lane == 0) path[0] = home;
+    move_to(team, &ant, home, path + 1);
 
-    for (int position = 1; position < CITIES; position++) {
-        int choices = position << 16;
-        Nearby nearby;
-        // Loaded first, so that closing the city happens while the load is under way.
-        load_nearby(team, &nearby, nearby_cities, nearby_weights, here);
-        close_city(team, open, here);
-        int next = winner(
-            team, bid_nearby(team, no_bids(), &nearby, open, stream, choices + CHOICE_NEARBY));
-
-        if (next == (FULL_RULE ? THE_REST : NOBODY)) {
-            int words = list_open_words(team, open, listed);
-            Scan scan = scan_row(team, weights + (u32)(here * STRIDE),
-                                 nearby_weights[here * SLOTS + SLOTS - 1], open, listed, words,
-                                 stream, choices);
-            next = winner(team, FULL_RULE ? settle_full_rule(team, scan, &nearby, open, stream, choices)
-                                          : scan.bids);
-            walk.scans++;
-            walk.scanned_words += words;
-        }
-
-        if (team.lane == 0) links[link_index(ant, here)] = link_between(previous, next);
-        previous = here;
-        here = next;
+    for (int position = 1; position < CITIES; position += LEG) {
+        int steps = min(LEG, CITIES - position);
+        roll_dice(team, path + 2, ant.stream, position);
+        walk_leg(team, &ant, path + 2, position, steps);
+        write_links(team, links, id, path, steps);
     }
-
     if (team.lane == 0) {
-        links[link_index(ant, here)] = link_between(previous, home);
-        links[link_index(ant, home)] = link_between(here, next_of(links[link_index(ant, home)]));
+        links[link_index(id, ant.here)] = link_between(path[0], home);
+        links[link_index(id, home)] = link_between(ant.here, next_of(links[link_index(id, home)]));
     }
     team_sync();
-    walk.length = tour_length(team, links, distances, ant);
+
+    ant.walk.length = tour_length(team, links, distances, id);
     if (team.lane == 0) {
-        walks[ant] = walk;
-        rewards[ant] = reward_of(walk.length);
+        walks[id] = ant.walk;
+        rewards[id] = reward_of(ant.walk.length);
     }
 }

@@ -3,6 +3,7 @@
 //   CITIES, STRIDE  the number of cities, and that rounded up to whole words and whole teams
 //   Distance        the narrowest unsigned type that holds every distance
 //   SLOTS           the length of a city's nearby list; spare slots hold the city itself
+//   FAVOURITES      how many of that list an ant tries first
 //   FULL_RULE       1: any open city can be drawn; 0: only nearby ones, while any is open
 //   SYMMETRIC       1: an edge is one trail in both directions
 //   ROUND_ANTS      how many ants' tours are held at once
@@ -15,20 +16,28 @@
 // With the full rule, the last slot of a nearby list stands for all the cities not in the list.
 #define THE_REST STRIDE
 
+// The heaviest few of a city's nearby list, with their weights in fixed point. Together with
+// `others`, the weight of all else that could be drawn from there, they sum to about 2^31.
+typedef struct ALIGNED(16) {
+    u32 weight[FAVOURITES];
+    u32 others;
+    int city[FAVOURITES];
+} Favourites;
+
 // A tour is held as one link for each city: where the ant came from, and where it went next.
-#define link_between(previous, next) ((u32)(previous) | (u32)(next) << 16)
+#define link_between(previous, next) ((u32)(previous) + 0x10000u * (u32)(next))
 #define previous_of(link) ((int)((link) & 0xffff))
 #define next_of(link) ((int)((link) >> 16))
 
 // An ant owns whole cache lines, and a city finds its link of every ant in consecutive lines.
 INLINE u32 link_index(u32 ant, u32 city) {
-    return (city / 16 * ROUND_ANTS + ant) * 16 + city % 16;
+    return ant * 16 + (city & ~15u) * (ROUND_ANTS - 1) + city;
 }
 
-typedef struct {
+typedef struct ALIGNED(16) {
     u64 length;
-    u32 scans;          // steps that had to look beyond the nearby list
-    u32 scanned_words;  // what they read, in words of 32 cities
+    u32 nearby_draws;    // races among a whole nearby list
+    u32 scanned_blocks;  // blocks of 32 cities read from rows of weights
 } Walk;
 
 // What a tour lays on each of its edges. A tour of length 0 counts as 1.

@@ -7,8 +7,8 @@
 
 typedef struct {
     u64 best_so_far;
-    u64 scans;
-    u64 scanned_words;
+    u64 nearby_draws;
+    u64 scanned_blocks;
     float length_sum;
     u32 padding;
 } Tally;
@@ -30,18 +30,19 @@ KERNEL keep_best(GLOBAL const Walk *RESTRICT walks, GLOBAL const u32 *RESTRICT l
         UNROLL for (int k = 0; k < LOADS_IN_FLIGHT; k++)
             walk[k] = walks[first + min(start + k * TEAM_SIZE, count - 1)];
         UNROLL for (int k = 0; k < LOADS_IN_FLIGHT; k++) {
-            if (start + k * TEAM_SIZE >= count) break;
-            shortest_ant = walk[k].length < shortest ? first + start + k * TEAM_SIZE : shortest_ant;
+            // Past the last ant a lane has read that ant again, which must not count twice.
+            u32 counts = start + k * TEAM_SIZE < count;
+            if (walk[k].length < shortest) shortest_ant = first + min(start + k * TEAM_SIZE, count - 1);
             shortest = min(shortest, walk[k].length);
-            tally.length_sum += (float)walk[k].length;
-            tally.scans += walk[k].scans;
-            tally.scanned_words += walk[k].scanned_words;
+            tally.length_sum += (float)(counts * walk[k].length);
+            tally.nearby_draws += counts * walk[k].nearby_draws;
+            tally.scanned_blocks += counts * walk[k].scanned_blocks;
         }
     }
     tally.best_so_far = team_min_u64(team, shortest);
     tally.length_sum = team_sum(team, tally.length_sum);
-    tally.scans = team_sum_u64(team, tally.scans);
-    tally.scanned_words = team_sum_u64(team, tally.scanned_words);
+    tally.nearby_draws = team_sum_u64(team, tally.nearby_draws);
+    tally.scanned_blocks = team_sum_u64(team, tally.scanned_blocks);
     int ant = -team_max(team, shortest == tally.best_so_far ? -shortest_ant : -ROUND_ANTS);
     team_sync();
 

@@ -10,6 +10,7 @@
 
 #include "portable.h"
 #include "aco/colony.h"
+#include "aco/bids.h"
 
 // What the best tour so far deposits. No tour deposits more, so a round's sum fits 31 bits.
 #define FULL_DEPOSIT ((float)(0x40000000 / ROUND_ANTS))
@@ -17,16 +18,40 @@
 // A distance that rounded to 0 was under a half.
 #define LEAST_DISTANCE 0.5f
 
-INLINE void add_if_in_tile(LOCAL u32 *sums, int column, u32 deposit) {
-    if (TILE >= STRIDE || (u32)column < TILE) team_add(sums + column, deposit);
+// Most ants go to a city's favourites, and on a GPU the lanes that add to one word take turns.
+// So there each lane sums those deposits by itself first.
+#define BUSY_CITIES (TEAM_SIZE > 1 ? FAVOURITES : 0)
+
+typedef struct {
+    LOCAL u32 *tile;
+    int tile_start;
+    int busy_city[FAVOURITES];
+    u32 busy_sum[FAVOURITES];
+} Sums;
+
+INLINE void add_to_tile(Sums *sums, int city, u32 deposit) {
+    u32 column = city - sums->tile_start;
+    if (TILE >= STRIDE || column < TILE) team_add(sums->tile + column, deposit);
 }
 
-INLINE void sum_deposits(Team team, LOCAL u32 *sums, GLOBAL const u32 *RESTRICT links,
-                         GLOBAL const float *RESTRICT rewards, float to_fixed_point, int city,
-                         int tile_start, int ants) {
+INLINE void add_deposit(Sums *sums, int city, u32 deposit) {
+    int is_busy = 0;
+    UNROLL for (int k = 0; k < BUSY_CITIES; k++) {
+        if (city == sums->busy_city[k]) sums->busy_sum[k] += deposit;
+        is_busy |= city == sums->busy_city[k];
+    }
+    if (!is_busy) add_to_tile(sums, city, deposit);
+}
+
+INLINE void sum_deposits(Team team, LOCAL u32 *tile, int tile_start, int city,
+                         GLOBAL const Favourites *favourites, GLOBAL const u32 *RESTRICT links,
+                         GLOBAL const float *RESTRICT rewards, float to_fixed_point, int ants) {
+    Sums sums = {tile, tile_start};
+    UNROLL for (int k = 0; k < BUSY_CITIES; k++) sums.busy_city[k] = favourites->city[k];
     for (int column = team_column(team); column < TILE; column += TEAM_WIDTH)
-        vstore((vuint)(0u), sums + column);
+        vstore((vuint)(0u), tile + column);
     team_sync();
+
     for (int start = team.lane; start < ants; start += LOADS_IN_FLIGHT * TEAM_SIZE) {
         u32 link[LOADS_IN_FLIGHT];
         float reward[LOADS_IN_FLIGHT];
@@ -36,16 +61,17 @@ INLINE void sum_deposits(Team team, LOCAL u32 *sums, GLOBAL const u32 *RESTRICT 
             reward[k] = rewards[ant];
         }
         UNROLL for (int k = 0; k < LOADS_IN_FLIGHT; k++) {
-            if (start + k * TEAM_SIZE >= ants) break;
             u32 deposit = (u32)(int)(reward[k] * to_fixed_point + 0.5f);
-            add_if_in_tile(sums, next_of(link[k]) - tile_start, deposit);
-            if (SYMMETRIC) add_if_in_tile(sums, previous_of(link[k]) - tile_start, deposit);
+            if (start + k * TEAM_SIZE >= ants) deposit = 0;
+            add_deposit(&sums, next_of(link[k]), deposit);
+            if (SYMMETRIC) add_deposit(&sums, previous_of(link[k]), deposit);
         }
     }
+    UNROLL for (int k = 0; k < BUSY_CITIES; k++) add_to_tile(&sums, sums.busy_city[k], sums.busy_sum[k]);
     team_sync();
 }
 
-INLINE vfloat at_least(vfloat x, float least) { return x > least ? x : (vfloat)(least); }
+INLINE vfloat at_least(vfloat x, float least) { return larger(x, (vfloat)(least)); }
 
 INLINE vfloat log_weight(vfloat trail, vfloat distance, float alpha, float beta) {
     return alpha * fast_log2(trail) - beta * fast_log2(at_least(distance, LEAST_DISTANCE));
@@ -62,18 +88,64 @@ INLINE void split_off_nearby(Team team, GLOBAL float *row, GLOBAL const u16 *RES
     team_sync();
 }
 
+INLINE float team_largest(Team team, vfloat x) {
+    int rank = team_max(team, vmax(flip_negative(bits_of(x))));
+    return as_float(flip_negative(rank));
+}
+
 // log2 of the sum of a row's weights, each taken relative to the largest so that none overflows.
 INLINE float log_total(Team team, GLOBAL const float *row) {
     vfloat largest = (vfloat)(NEVER), total = (vfloat)(0.0f);
-    PARTLY_UNROLL for (int column = team_column(team); column < STRIDE; column += TEAM_WIDTH) {
-        vfloat weight = vload(row + column);
-        largest = weight > largest ? weight : largest;
-    }
-    int top_rank = team_max(team, vmax(flip_negative(bits_of(largest))));
-    float top = as_float(flip_negative(top_rank));
+    PARTLY_UNROLL for (int column = team_column(team); column < STRIDE; column += TEAM_WIDTH)
+        largest = larger(largest, vload(row + column));
+    float top = team_largest(team, largest);
     PARTLY_UNROLL for (int column = team_column(team); column < STRIDE; column += TEAM_WIDTH)
         total += fast_exp2(vload(row + column) - top);
     return top + first_of(fast_log2((vfloat)(team_sum(team, vsum(total)))));
+}
+
+// Removes the heaviest city from the list, and its part from `parts`. Returns that city, or
+// `here` if the list has none left.
+INLINE int take_heaviest(Team team, Nearby *nearby, int here, vfloat *parts, float *part_taken) {
+    Bids bids = no_bids();
+    FOR_NEARBY(v) {
+        vint may_bid = (nearby->weight[v] > NEVER) & (nearby->city[v] != THE_REST);
+        bids = bid(bids, nearby->city[v], nearby->weight[v], may_bid);
+    }
+    int heaviest = winner(team, bids);
+    vfloat taken = (vfloat)(0.0f);
+    FOR_NEARBY(v) {
+        vint is_it = nearby->city[v] == heaviest;
+        taken += is_it ? parts[v] : (vfloat)(0.0f);
+        parts[v] = is_it ? (vfloat)(0.0f) : parts[v];
+        nearby->weight[v] = is_it ? (vfloat)(NEVER) : nearby->weight[v];
+    }
+    *part_taken = team_sum(team, vsum(taken));
+    return heaviest == NOBODY ? here : heaviest;
+}
+
+INLINE float sum_of_parts(Team team, const vfloat *parts) {
+    vfloat sum = (vfloat)(0.0f);
+    FOR_NEARBY(v) sum += parts[v];
+    return team_sum(team, vsum(sum));
+}
+
+INLINE Favourites choose_favourites(Team team, Nearby *nearby, int here) {
+    vfloat largest = (vfloat)(NEVER), parts[NEARBY_VECTORS];
+    FOR_NEARBY(v) largest = larger(largest, nearby->weight[v]);
+    float top = team_largest(team, largest);
+    FOR_NEARBY(v) parts[v] = fast_exp2(nearby->weight[v] - top);
+    float to_fixed_point = 2147483648.0f / sum_of_parts(team, parts);
+
+    Favourites favourites;
+    UNROLL for (int k = 0; k < FAVOURITES; k++) {
+        float part;
+        favourites.city[k] = take_heaviest(team, nearby, here, parts, &part);
+        favourites.weight[k] = (u32)(part * to_fixed_point + 0.5f);
+    }
+    // Summed afresh: by subtraction, rounding would swamp it when it is small.
+    favourites.others = (u32)(sum_of_parts(team, parts) * to_fixed_point + 0.5f);
+    return favourites;
 }
 
 // Updates `count` rows from `first` on: trail = max(least, kept * trail + deposit_unit / length).
@@ -83,6 +155,7 @@ KERNEL update_trails(GLOBAL const u32 *RESTRICT links, GLOBAL const float *RESTR
                      GLOBAL const Distance *RESTRICT distances,
                      GLOBAL const u16 *RESTRICT nearby_cities, GLOBAL float *RESTRICT trails,
                      GLOBAL float *RESTRICT weights, GLOBAL float *RESTRICT nearby_weights,
+                     GLOBAL Favourites *RESTRICT favourites,
                      float alpha, float beta, float deposit_unit, float kept, float least,
                      int ants, int reweigh, int first, int count) {
     JOIN_TEAM(team);
@@ -95,7 +168,8 @@ KERNEL update_trails(GLOBAL const u32 *RESTRICT links, GLOBAL const float *RESTR
     float to_trail = deposit_unit / to_fixed_point;
 
     for (int tile_start = 0; tile_start < STRIDE; tile_start += TILE) {
-        sum_deposits(team, sums, links, rewards, to_fixed_point, city, tile_start, ants);
+        sum_deposits(team, sums, tile_start, city, favourites + city, links, rewards,
+                     to_fixed_point, ants);
         int tile_end = min(tile_start + TILE, STRIDE);
         for (int start = tile_start + team_column(team); start < tile_end;
              start += LOADS_IN_FLIGHT * TEAM_WIDTH) {
@@ -107,7 +181,7 @@ KERNEL update_trails(GLOBAL const u32 *RESTRICT links, GLOBAL const float *RESTR
             }
             UNROLL for (int k = 0; k < LOADS_IN_FLIGHT; k++) {
                 int column = start + k * TEAM_WIDTH;
-                if (column >= tile_end) break;
+                if (column >= tile_end) continue;
                 vfloat laid = to_vfloat(to_vint(vload(sums + column - tile_start))) * to_trail;
                 vfloat updated = at_least(kept * trail[k] + laid, least);
                 vstore(updated, trails + row + column);
@@ -127,5 +201,10 @@ KERNEL update_trails(GLOBAL const u32 *RESTRICT links, GLOBAL const float *RESTR
 #if FULL_RULE
     float rest = log_total(team, weights + row);
     if (team.lane == 0) nearby_weights[city * SLOTS + SLOTS - 1] = rest;
+    team_sync();
 #endif
+    Nearby nearby;
+    load_nearby(team, &nearby, nearby_cities, nearby_weights, city);
+    Favourites chosen = choose_favourites(team, &nearby, city);
+    if (team.lane == 0) favourites[city] = chosen;
 }

@@ -6,27 +6,32 @@
 
 #ifdef __CUDACC__
 
+typedef unsigned char u8;
 typedef unsigned short u16;
 typedef unsigned int u32;
 typedef unsigned long long u64;
 
-#define KERNEL extern "C" __global__ __launch_bounds__(GROUP_SIZE) void
+// Without the second bound, the compiler saves registers by recomputing values in inner loops.
+#define KERNEL extern "C" __global__ __launch_bounds__(GROUP_SIZE, 5) void
 #define INLINE static __device__ __forceinline__
 #define GLOBAL
 #define LOCAL
 #define LOCAL_ARRAY __shared__
 #define RESTRICT __restrict__
+#define ALIGNED(bytes) __align__(bytes)
 
 #define group_id() ((int)blockIdx.x)
 #define local_id() ((int)threadIdx.x)
 #define group_barrier() __syncthreads()
 #define local_atomic_add atomicAdd
 #define popcount __popc
+#define mul_hi __umulhi
 #define as_int __float_as_int
 #define as_float __int_as_float
 
 #else
 
+typedef uchar u8;
 typedef ushort u16;
 typedef uint u32;
 typedef ulong u64;
@@ -43,11 +48,15 @@ typedef ulong u64;
 #define LOCAL __local
 #define LOCAL_ARRAY __local
 #define RESTRICT restrict
+#define ALIGNED(bytes) __attribute__((aligned(bytes)))
 
 #define group_id() ((int)get_group_id(0))
 #define local_id() ((int)get_local_id(0))
 #define group_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define local_atomic_add atomic_add
+// CPU runtimes call a library for the built-in one.
+#undef mul_hi
+#define mul_hi(a, b) ((u32)((u64)(a) * (b) >> 32))
 
 #endif
 

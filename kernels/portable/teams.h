@@ -20,7 +20,18 @@ typedef struct {
 #endif
 } Team;
 
-#define TEAM_IN_GROUP (local_id() / TEAM_SIZE)
+#if TEAM_FORM == FORM_WARP
+// Taken from lane 0, which shows the compiler that the lanes agree: it then leaves out the code
+// that would bring them back together after each branch.
+INLINE int team_in_group(void) {
+    int index = local_id() / TEAM_SIZE;
+    asm("shfl.sync.idx.b32 %0, %0, 0, 31, 0xffffffff;" : "+r"(index));
+    return index;
+}
+#define TEAM_IN_GROUP team_in_group()
+#else
+#define TEAM_IN_GROUP 0
+#endif
 #define TEAM_ID_AND_LANE group_id() * TEAMS_PER_GROUP + TEAM_IN_GROUP, local_id() % TEAM_SIZE
 
 // Both of these declare local memory, so they stand at the top level of a kernel.
@@ -32,7 +43,7 @@ typedef struct {
 #define JOIN_TEAM(team) Team team = {TEAM_ID_AND_LANE}
 #endif
 #define TEAM_ARRAY(type, name, count)                                  \
-    LOCAL_ARRAY type name##_of_group[TEAMS_PER_GROUP * (count)];       \
+    LOCAL_ARRAY ALIGNED(16) type name##_of_group[TEAMS_PER_GROUP * (count)]; \
     LOCAL type *name = name##_of_group + TEAM_IN_GROUP * (count)
 
 #define COMBINE_add(a, b) ((a) + (b))

@@ -14,7 +14,7 @@ typedef u32 vuint;
 #define bits_of(x) as_int(x)
 #define vload(address) (*(address))
 #define vstore(value, address) (*(address) = (value))
-#define vgather(table, indices) ((table)[indices])
+#define vgather(type, table, indices) ((type)(table)[indices])
 #define vmax(x) (x)
 #define vsum(x) (x)
 #define first_of(x) (x)
@@ -46,12 +46,12 @@ typedef PASTE(uint, VECTOR_WIDTH) vuint;
 #define GATHER_8(t, i) t[i.s0], t[i.s1], t[i.s2], t[i.s3], t[i.s4], t[i.s5], t[i.s6], t[i.s7]
 #if VECTOR_WIDTH == 8
 #define VECTOR_INDICES ((vint)(0, 1, 2, 3, 4, 5, 6, 7))
-#define vgather(table, indices) ((vuint)(GATHER_8((table), (indices))))
+#define vgather(type, table, indices) ((type)(GATHER_8((table), (indices))))
 #define FOLD_TO_8(combine, x) (x)
 #else
 #define VECTOR_INDICES ((vint)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
-#define vgather(table, indices) \
-    ((vuint)(GATHER_8((table), (indices).lo), GATHER_8((table), (indices).hi)))
+#define vgather(type, table, indices) \
+    ((type)(GATHER_8((table), (indices).lo), GATHER_8((table), (indices).hi)))
 #define FOLD_TO_8(combine, x) combine(x.lo, x.hi)
 #endif
 
@@ -98,6 +98,47 @@ INLINE vfloat fast_exp2(vfloat x) {
 }
 
 #endif
+
+// Loads that pass the nearest cache by, where they can, and so leave it to data that is read more.
+#if VECTOR_WIDTH == 1 && defined(NVIDIA_ARCHITECTURE)
+INLINE float vload_past_cache(GLOBAL const float *address) {
+    float x;
+    asm volatile("ld.global.cg.f32 %0, [%1];" : "=f"(x) : "l"(address));
+    return x;
+}
+INLINE int vload_u16_past_cache(GLOBAL const u16 *address) {
+    int x;
+    asm volatile("ld.global.cg.u16 %0, [%1];" : "=r"(x) : "l"(address));
+    return x;
+}
+#else
+#define vload_past_cache vload
+#define vload_u16_past_cache(address) to_vint(vload(address))
+#endif
+
+// A run is the most consecutive floats that a lane loads at once. It starts on a multiple of that.
+#define RUN_LENGTH (VECTOR_WIDTH == 1 ? 4 : 1)
+
+typedef struct {
+    vfloat value[RUN_LENGTH];
+} Run;
+
+INLINE Run load_run_past_cache(GLOBAL const float *address) {
+#if VECTOR_WIDTH > 1
+    Run run = {{vload(address)}};
+#elif defined(NVIDIA_ARCHITECTURE)
+    Run run;
+    asm("ld.global.cg.v4.f32 {%0, %1, %2, %3}, [%4];"
+        : "=f"(run.value[0]), "=f"(run.value[1]), "=f"(run.value[2]), "=f"(run.value[3])
+        : "l"(address));
+#else
+    float4 four = *(GLOBAL const float4 *)address;
+    Run run = {{four.x, four.y, four.z, four.w}};
+#endif
+    return run;
+}
+
+INLINE vfloat larger(vfloat a, vfloat b) { return a > b ? a : b; }
 
 // An integer that sorts as the float does, so that integer reductions can compare floats.
 // It is its own inverse.

@@ -140,7 +140,7 @@ class Colony:
         self._reported_steps = self._steps
         with self._meter.reading(self.buffers["tallies"]) as ring:
             tallies = ring.take(np.arange(steps.start, steps.stop), mode="wrap")
-        self._launches.count_scans(int(tallies["scanned_words"].sum()), len(steps))
+        self._launches.count_scans(int(tallies["scanned_blocks"].sum()), len(steps))
 
         best, mean = [], []
         while (step := max(self._next_point, steps.start)) < steps.stop:

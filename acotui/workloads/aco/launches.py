@@ -32,12 +32,13 @@ class Launches:
             return meter.kernel(program, kernel, [buffers[name] for name in names.split()])
 
         self._build_tours = bind(
-            "build_tours", "nearby_cities nearby_weights weights distances links walks rewards"
+            "build_tours",
+            "favourites nearby_cities nearby_weights weights distances links walks rewards"
         )
         self._keep_best = bind("keep_best", "walks links best_length best_next tallies")
         self._update_trails = bind(
             "update_trails",
-            "links rewards best_length distances nearby_cities trails weights nearby_weights",
+            "links rewards best_length distances nearby_cities trails weights nearby_weights favourites",
         )
         self._plan = plan
         self._tiles = -(-plan.stride // plan.tile(local_bytes))

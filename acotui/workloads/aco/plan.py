@@ -12,12 +12,13 @@ from acotui.devices.teams import TeamShape
 KERNEL_FILES = ("aco/build_tours.cl", "aco/keep_best.cl", "aco/update_trails.cl")
 
 TALLIES = 1024
-WALK = np.dtype([("length", "u8"), ("scans", "u4"), ("scanned_words", "u4")])
+FAVOURITES = 3
+WALK = np.dtype([("length", "u8"), ("nearby_draws", "u4"), ("scanned_blocks", "u4")])
 TALLY = np.dtype(
     [
         ("best_so_far", "u8"),
-        ("scans", "u8"),
-        ("scanned_words", "u8"),
+        ("nearby_draws", "u8"),
+        ("scanned_blocks", "u8"),
         ("length_sum", "f4"),
         ("padding", "u4"),
     ]
@@ -75,6 +76,7 @@ class Plan:
             "CITIES": self.cities,
             "STRIDE": self.stride,
             "Distance": f"u{8 * self.distance_bytes}",
+            "FAVOURITES": FAVOURITES,
             "SLOTS": self.slots,
             "FULL_RULE": int(self.full_rule),
             "SYMMETRIC": int(self.symmetric),
@@ -90,6 +92,7 @@ class Plan:
             "weights": (matrix, np.dtype("f4")),
             "nearby_cities": (lists, np.dtype("u2")),
             "nearby_weights": (lists, np.dtype("f4")),
+            "favourites": ((self.cities, _rounded_up(8 * FAVOURITES + 4, 16)), np.dtype("u1")),
             "links": ((-(-self.cities // 16), self.round_ants, 16), np.dtype("u4")),
             "walks": ((self.round_ants,), WALK),
             "rewards": ((self.round_ants,), np.dtype("f4")),
