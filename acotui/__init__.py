@@ -1,1 +1,32 @@
-"""acotui"""
+"""acotui profiles OpenCL and CUDA devices by running real solvers on them."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from acotui.errors import AcotuiError, DeviceError, InputError
+
+if TYPE_CHECKING:
+    from acotui.api import DeviceInfo, Result, RunError, length, list_devices, run
+
+__all__ = [
+    "AcotuiError",
+    "DeviceError",
+    "DeviceInfo",
+    "InputError",
+    "Result",
+    "RunError",
+    "length",
+    "list_devices",
+    "run",
+]
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on first use, so that `acotui --help` does not wait for NumPy.
+    if name in __all__:
+        return getattr(import_module("acotui.api"), name)
+    raise AttributeError(f"module 'acotui' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

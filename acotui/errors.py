@@ -14,4 +14,8 @@ class InputError(AcotuiError, ValueError):
 
 
 class DeviceError(AcotuiError):
-    """A device or its driver failed, or gave a wrong answer."""
+    """A device or its driver failed."""
+
+
+class WrongAnswerError(DeviceError):
+    """A device's answer failed the host's check."""

@@ -24,11 +24,18 @@ INLINE int team_column(Team team) { return team.lane * VECTOR_WIDTH; }
 #define LOADS_IN_FLIGHT 1
 #endif
 
-// `condition ? a : b` for a condition that is a coin toss, which a CPU must not branch on.
-INLINE int choose(int condition, int a, int b) {
+// Of up to four 16-bit items with rising limits, the first whose limit is above `x`, or else the
+// last. A CPU compiler would turn the chain of selects into branches that cannot be predicted.
+INLINE int first_above(u32 x, const u32 *limits, const int *items, int count) {
 #if TEAM_SIZE == 1
-    return b ^ ((a ^ b) & -condition);
+    u64 packed = 0;
+    int passed = 0;
+    UNROLL for (int k = 0; k < count; k++) packed |= (u64)items[k] << 16 * k;
+    UNROLL for (int k = 0; k < count - 1; k++) passed += x >= limits[k];
+    return (u16)(packed >> 16 * passed);
 #else
-    return condition ? a : b;
+    int item = items[count - 1];
+    UNROLL for (int k = count - 2; k >= 0; k--) item = x < limits[k] ? items[k] : item;
+    return item;
 #endif
 }

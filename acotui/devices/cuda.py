@@ -14,9 +14,10 @@ from acotui.devices import nvidia
 from acotui.devices.device import Buffer, Defines, Device, Kernel, Timer
 from acotui.devices.drivers import DriverUnavailableError
 from acotui.devices.info import DeviceInfo, Driver, pci_address
-from acotui.devices.source import program_source
+from acotui.devices.source import build_failure, program_source
 from acotui.devices.teams import chosen_shapes, nvidia_shapes
-from acotui.errors import DeviceError
+
+_RESERVED_BYTES_PER_GROUP = 1024
 
 
 def _unavailable(reason: str) -> DriverUnavailableError:
@@ -103,15 +104,15 @@ class CudaDevice:
     def __init__(self, info: DeviceInfo) -> None:
         self.info = info
         cupy.cuda.Device(info.index_in_driver).use()
-        architecture = _architecture(runtime.getDeviceProperties(info.index_in_driver))
-        self.team = chosen_shapes(nvidia_shapes(architecture))[0]
+        self.properties = runtime.getDeviceProperties(info.index_in_driver)
+        self.team = chosen_shapes(nvidia_shapes(_architecture(self.properties)))[0]
 
     def build(self, files: Sequence[str], defines: Defines) -> "CudaProgram":
         module = cupy.RawModule(code=program_source(files, self.team, defines))
         try:
             module.compile()
         except cupy.cuda.compiler.CompileException as error:
-            raise DeviceError(f"the kernels did not build: {error}") from None
+            raise build_failure(str(error)) from None
         return CudaProgram(module, self)
 
     def allocate(self, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Buffer:
@@ -147,14 +148,28 @@ class CudaDevice:
 
 class CudaProgram:
     def __init__(self, module: Any, device: CudaDevice) -> None:
-        self._module, self._team = module, device.team
+        self._module, self._team, self._properties = module, device.team, device.properties
+
+    def _leave_rest_to_cache(self, function: Any, groups: int) -> None:
+        """Local memory and the L1 cache share one store. Left alone, the driver reserves local
+        memory for all the groups that could fit, however few are launched."""
+        resident = -(-groups // self._properties["multiProcessorCount"])
+        needed = resident * (function.shared_size_bytes + _RESERVED_BYTES_PER_GROUP)
+        percent = -(-100 * needed // self._properties["sharedMemPerMultiprocessor"])
+        function.preferred_shared_memory_carveout = min(100, percent)
 
     def kernel(self, name: str, buffers: Sequence[Buffer]) -> Kernel:
         function = self._module.get_function(name)
         pointers = [np.uintp(buffer.handle.ptr) for buffer in buffers]
         team, block = self._team, (self._team.group_size,)
 
+        most_groups = 0
+
         def launch(teams: int, scalars: Sequence[np.generic], timed: bool) -> Timer | None:
+            nonlocal most_groups
+            if team.groups_for(teams) > most_groups:
+                most_groups = team.groups_for(teams)
+                self._leave_rest_to_cache(function, most_groups)
             grid, arguments = (team.groups_for(teams),), (*pointers, *scalars)
             if timed:
                 return _timed(function, grid, block, arguments)

@@ -16,7 +16,7 @@ from acotui.devices.device import Buffer, Defines, Device, Kernel, Timer
 from acotui.devices.drivers import DriverUnavailableError, how_to_add_a_device
 from acotui.devices.info import DeviceInfo, Driver
 from acotui.devices.self_test import teams_work
-from acotui.devices.source import program_source
+from acotui.devices.source import build_failure, program_source
 from acotui.devices.teams import TeamShape, chosen_shapes
 from acotui.errors import DeviceError
 
@@ -87,7 +87,7 @@ class OpenClDevice:
         try:
             return OpenClProgram(program.build(self._options), self._queue, self.team)
         except cl.Error as error:
-            raise DeviceError(f"the kernels did not build: {error}") from None
+            raise build_failure(str(error)) from None
 
     def allocate(self, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Buffer:
         flags = cl.mem_flags.READ_WRITE

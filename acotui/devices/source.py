@@ -6,6 +6,7 @@ from importlib.resources import files
 
 from acotui.devices.device import Defines
 from acotui.devices.teams import TeamShape
+from acotui.errors import DeviceError
 
 _INCLUDE = re.compile(r'#include "(.+)"')
 
@@ -16,6 +17,11 @@ def program_source(names: Sequence[str], team: TeamShape, defines: Defines) -> s
     for name in names:
         lines.extend(_expanded(name, included))
     return "\n".join(lines) + "\n"
+
+
+def build_failure(log: str) -> DeviceError:
+    first_error = next((line for line in log.splitlines() if "error" in line), log)
+    return DeviceError(f"the kernels did not build: {first_error.strip()}")
 
 
 def _expanded(name: str, included: set[str]) -> Iterator[str]:

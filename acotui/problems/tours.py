@@ -1,13 +1,32 @@
 """Tour files, in TSPLIB's format or as a bare list of city numbers."""
 
+import os
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from acotui.errors import InputError
 from acotui.problems.cities import Cities, Integers
 from acotui.problems.lines import open_lines
 from acotui.problems.sections import holds_numbers, read_city_list
 from acotui.problems.tsplib import split_keyword
+
+
+def order_of(tour: str | os.PathLike[str] | ArrayLike | None, cities: Cities) -> Integers:
+    """Indices into `cities`, from a file, from city numbers, or else in the input's order."""
+    if tour is None:
+        return np.arange(cities.size)
+    if isinstance(tour, str | os.PathLike):
+        return read_tour(Path(tour), cities)
+    by_label = cities.labels.argsort()
+    labels = cities.labels[by_label]
+    if np.shape(tour) != labels.shape or not np.array_equal(np.sort(tour), labels):
+        raise InputError(
+            f"a tour must have each of the {cities.size} cities once, "
+            f"numbered {labels[0]} to {labels[-1]}"
+        )
+    return by_label[np.searchsorted(labels, tour)]
 
 
 def read_tour(path: Path, cities: Cities) -> Integers:

@@ -29,7 +29,7 @@ class Option(NamedTuple):
         what = {int: "a whole number", float: "a number", bool: "true or false"}[self.kind]
         if self.least is None:
             return what
-        reach = "up" if self.most is None else f"to {self.most:,.0f}"
+        reach = "up" if self.most is None else f"to {int(self.most):,}"
         return f"{what} from {self.least:g} {reach}"
 
 

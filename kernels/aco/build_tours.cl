@@ -50,9 +50,8 @@ INLINE Spin spin_wheel(const Favourites *favourites, OpenSet open, u32 die) {
     }
     u32 ball = mul_hi(die, open_weight + favourites->others);
     int counts = open_weight >= LEAST_EXACT_WEIGHT;
-    Spin spin = {counts, counts & (ball < open_weight), favourites->city[FAVOURITES - 1]};
-    UNROLL for (int k = FAVOURITES - 2; k >= 0; k--)
-        spin.favourite = choose(ball < reach[k], favourites->city[k], spin.favourite);
+    Spin spin = {counts, counts & (ball < open_weight),
+                 first_above(ball, reach, favourites->city, FAVOURITES)};
     return spin;
 }
 

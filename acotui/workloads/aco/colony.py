@@ -140,7 +140,8 @@ class Colony:
         self._reported_steps = self._steps
         with self._meter.reading(self.buffers["tallies"]) as ring:
             tallies = ring.take(np.arange(steps.start, steps.stop), mode="wrap")
-        self._launches.count_scans(int(tallies["scanned_blocks"].sum()), len(steps))
+        draws, blocks = (int(tallies[name].sum()) for name in ("nearby_draws", "scanned_blocks"))
+        self._launches.count_slow_steps(draws, blocks, len(steps))
 
         best, mean = [], []
         while (step := max(self._next_point, steps.start)) < steps.stop:

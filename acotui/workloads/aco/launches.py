@@ -11,14 +11,14 @@ from numpy import float32, int32, uint64
 from acotui.devices.device import Buffer
 from acotui.profiling.work import Work
 from acotui.workloads.aco.options import AcoOptions
-from acotui.workloads.aco.plan import KERNEL_FILES, WALK, Plan
+from acotui.workloads.aco.plan import FAVOURITES, KERNEL_FILES, WALK, Plan
 from acotui.workloads.meter import Meter, MeteredKernel
 
-_NOISE = Work(float_operations=9, integer_operations=10)
-_BID = Work(integer_operations=10)
-_NEARBY_SLOT = Work(requested_bytes=2 + 4, integer_operations=2).plus(_NOISE).plus(_BID)
-_SCANNED_CITY = Work(requested_bytes=4).plus(_BID)
-_SCANNED_FOR_FULL_RULE = _SCANNED_CITY.plus(_NOISE).plus(Work(float_operations=3))
+_SPIN = Work(requested_bytes=32, integer_operations=7 + 4 * FAVOURITES + 4)
+_NOISY_BID = Work(float_operations=9, integer_operations=10 + 8)
+_NEARBY_SLOT = Work(requested_bytes=2 + 4).plus(_NOISY_BID)
+_CITY_COMPARED = Work(requested_bytes=4, float_operations=2, integer_operations=3)
+_CITY_SUMMED = Work(requested_bytes=4, float_operations=5, integer_operations=2)
 
 
 class Launches:
@@ -50,13 +50,14 @@ class Launches:
         where = uint64(step), uint64(round_start), int32(first), int32(count)
         self._build_tours(count, work, self._seed, *where)
 
-    def count_scans(self, words: int, launches: int) -> None:
-        """Adds the row scans that so many whole steps' ants reported."""
+    def count_slow_steps(self, nearby_draws: int, blocks: int, steps: int) -> None:
+        """Adds the work beyond the favourites that the ants of so many whole steps reported."""
         plan = self._plan
-        each = _SCANNED_FOR_FULL_RULE if plan.full_rule else _SCANNED_CITY
+        scanned = _CITY_SUMMED if plan.full_rule else _CITY_COMPARED
         # Ants scan the same rows, so this is the most that they can have touched.
-        distinct = min(4 * 32 * words, launches * 4 * plan.cities * plan.stride)
-        self._build_tours.add_counted(Work(distinct_bytes=distinct).plus(each, 32 * words))
+        distinct = min(4 * 32 * blocks, steps * 4 * plan.cities * plan.stride)
+        counted = Work(distinct_bytes=distinct).plus(scanned, 32 * blocks)
+        self._build_tours.add_counted(counted.plus(_NEARBY_SLOT, nearby_draws * plan.slots))
 
     def keep_best(self, tally_index: int, opens_step: bool, first: int, count: int) -> None:
         read = count * WALK.itemsize
@@ -76,9 +77,9 @@ class Launches:
 def _build_work(plan: Plan, ants: int) -> Work:
     steps = ants * plan.cities
     # A step writes its link; the length reads that back, and one distance.
-    step = Work(requested_bytes=4 + 4 + plan.distance_bytes, integer_operations=12)
-    touched = Work(distinct_bytes=6 * plan.cities * plan.slots + 4 * steps)
-    total = touched.plus(step.plus(_NEARBY_SLOT, plan.slots), steps)
+    step = _SPIN.plus(Work(requested_bytes=4 + 4 + plan.distance_bytes, integer_operations=12))
+    touched = Work(distinct_bytes=(32 + 6 * plan.slots) * plan.cities + 4 * steps)
+    total = touched.plus(step, steps)
     return total._replace(dependent_steps=plan.cities)
 
 

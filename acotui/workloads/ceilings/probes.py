@@ -9,7 +9,7 @@ from numpy import float32, int32
 
 from acotui.devices.device import Buffer, Device, Kernel, Program
 from acotui.devices.info import Ceilings
-from acotui.errors import DeviceError
+from acotui.errors import WrongAnswerError
 
 KERNEL_FILES = ("ceilings/probes.cl",)
 # Twelve chains fill two pipelines of latency five, and still fit in AVX2's sixteen registers.
@@ -50,7 +50,7 @@ def _fastest(launch: Callable[[], float]) -> float:
 def _check_sums(device: Device, sums: Buffer, expected: float, probe: str) -> None:
     with device.access(sums, False, lambda _: None) as found:
         if not np.allclose(found, expected, rtol=1e-5, atol=0):
-            raise DeviceError(f"the {probe} probe gave a wrong sum")
+            raise WrongAnswerError(f"the {probe} probe gave a wrong sum")
 
 
 def _bandwidth(device: Device, program: Program) -> float:

@@ -1,0 +1,3 @@
+from acotui.cli.main import main
+
+main()

@@ -1,0 +1,71 @@
+"""The command line's operations, for Python. They block, and need no event loop of their own."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from acotui.devices.info import DeviceInfo
+from acotui.errors import DeviceError
+from acotui.problems.inputs import DEFAULT_INPUT, Input, load
+from acotui.problems.tours import order_of
+from acotui.runs import discovery
+from acotui.runs.attended import attend, start_run
+from acotui.runs.outputs import save_tour
+from acotui.runs.result import Result, failure_of, result_of
+
+__all__ = ["DeviceInfo", "Result", "RunError", "length", "list_devices", "run"]
+
+File = str | os.PathLike[str]
+
+
+class RunError(DeviceError):
+    """A run failed. `result` has all that it had found by then."""
+
+    def __init__(self, message: str, result: Result) -> None:
+        super().__init__(message)
+        self.result = result
+
+
+def list_devices(*, measure: bool = False) -> list[DeviceInfo]:
+    """The machine's devices. With `measure`, their ceilings are measured afresh."""
+    devices = discovery.discover().devices
+    return [discovery.measure(device) if measure else device for device in devices]
+
+
+def run(
+    workload: str,
+    input: Input = DEFAULT_INPUT,
+    *,
+    device: str | DeviceInfo | None = None,
+    seed: int | None = None,
+    steps: int | None = None,
+    seconds: float | None = None,
+    target: float | None = None,
+    out: File | None = None,
+    record: File | None = None,
+    on_progress: Callable[[Result], object] | None = None,
+    **options: Any,
+) -> Result:
+    """Runs a workload to its end. `options` are the workload's own, named as its flags are."""
+    out_path, record_path = (Path(file) if file else None for file in (out, record))
+    controls = {"seed": seed, "steps": steps, "seconds": seconds, "target": target}
+    wanted = device.id if isinstance(device, DeviceInfo) else device
+    started = start_run(workload, input, wanted, controls, options, out_path, record_path)
+    try:
+        attend(started, lambda state: on_progress and on_progress(result_of(state)))
+    finally:
+        if out_path:
+            save_tour(started.state, out_path)
+    result = result_of(started.state)
+    if result.error:
+        raise RunError(failure_of(started.state), result)
+    return result
+
+
+def length(input: Input, tour: File | ArrayLike | None = None) -> float:
+    """The exact length of a tour: a file, a list of city numbers, or else the input's order."""
+    cities = load(input)
+    return cities.in_input_units(cities.tour_length(order_of(tour, cities)))

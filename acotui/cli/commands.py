@@ -1,0 +1,97 @@
+"""What each command does."""
+
+from pathlib import Path
+from typing import Any
+
+from acotui.cli import output
+from acotui.devices.inventory import Inventory
+from acotui.errors import DeviceError
+from acotui.problems.inputs import DEFAULT_INPUT, load
+from acotui.problems.tours import order_of
+from acotui.runs import discovery
+from acotui.runs.attended import attend, start_run
+from acotui.runs.controls import Controls
+from acotui.runs.outputs import save_tour
+from acotui.runs.record import read_record
+from acotui.runs.result import failure_of
+from acotui.runs.state import RunState
+from acotui.views import units
+from acotui.views.devices import device_report, unavailable_lines
+from acotui.views.palette import TERMINAL
+from acotui.views.text import Line, span
+
+
+def run(
+    workload: str,
+    source: str | None,
+    device: str | None,
+    out: Path | None,
+    record: Path | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    controls = {name: options.pop(name) for name in Controls.__struct_fields__}
+    source = DEFAULT_INPUT if source is None else source
+    started = start_run(workload, source, device, controls, options, out, record)
+    try:
+        with output.live_progress() as show_progress:
+            attend(started, show_progress)
+    finally:
+        conclude(started.state, out, as_json)
+
+
+def conclude(state: RunState, out: Path | None, as_json: bool) -> None:
+    """The tour is saved and the result printed, even if the other fails."""
+    try:
+        if out:
+            save_tour(state, out)
+    finally:
+        output.print_run(state, as_json)
+    if state.error:
+        raise DeviceError(failure_of(state))
+
+
+def show(record: Path, as_json: bool) -> None:
+    output.print_run(read_record(record), as_json)
+
+
+def devices(measure: bool, device: str | None, as_json: bool) -> None:
+    inventory = discovery.discover()
+    listed = list(inventory.devices) if device is None else [inventory.pick(device)]
+    failures = []
+    for index, each in enumerate(listed if measure else []):
+        try:
+            listed[index] = discovery.measure(each)
+        except DeviceError as error:
+            failures.append(str(error))
+
+    if as_json:
+        output.print_json(Inventory(tuple(listed), inventory.unavailable))
+    else:
+        width = output.width()
+        lines: list[Line] = []
+        for each in listed:
+            lines += [*device_report(each, TERMINAL, width), []]
+        # Not wrapped, so that a fix can be copied whole.
+        lines += unavailable_lines(inventory.unavailable, TERMINAL, 10**4)
+        output.print_lines(lines)
+    inventory.pick()  # With no device at all, this says how to add one.
+    if failures:
+        raise DeviceError("; ".join(failures))
+
+
+def length(source: str, tour: str | None, as_json: bool) -> None:
+    cities = load(source)
+    total = cities.tour_length(order_of(tour, cities))
+    gap = cities.gap_percent(total)
+    if as_json:
+        summary = {"name": cities.name, "size": cities.size}
+        output.print_json(
+            {"input": summary, "length": total, "optimum": cities.optimum, "gap_percent": gap}
+        )
+        return
+    line = [span(str(total), TERMINAL.text, bold=True)]
+    if gap is not None:
+        against = f" over the optimum of {cities.optimum}" if gap else ""
+        line.append(span(f"  ({units.gap(gap)}{against})", TERMINAL.muted))
+    output.print_lines([line])

@@ -1,0 +1,42 @@
+"""Flags that derive from options structs, and those that commands share."""
+
+from pathlib import Path
+
+import click
+import msgspec
+
+from acotui.runs.controls import Controls
+from acotui.workloads.options import options_of
+
+FILE = click.Path(path_type=Path, readable=False)
+
+
+def flags_of(struct: type[msgspec.Struct]) -> list[click.Parameter]:
+    """Values stay text here, so that every front end refuses a bad one in the same words."""
+    flags: list[click.Parameter] = []
+    for option in options_of(struct):
+        flag = "--" + option.name.replace("_", "-")
+        default = "" if option.default is None else f"  [default: {option.default}]"
+        if option.kind is bool:
+            flags.append(click.Option([f"{flag}/--no-{flag[2:]}"], default=None, help=option.help))
+            continue
+        metavar = "|".join(option.kind) if isinstance(option.kind, tuple) else "N"
+        flags.append(click.Option([flag], metavar=metavar, help=option.help + default))
+    return flags
+
+
+def json_flag() -> click.Option:
+    return click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON object.")
+
+
+def run_flags() -> list[click.Parameter]:
+    return [
+        click.Option(
+            ["--device"],
+            metavar="DEVICE",
+            help="An id such as cuda:0, or gpu, cpu, or part of a name.  "
+            "[default: the likely fastest]",
+        ),
+        *flags_of(Controls),
+        click.Option(["--out"], type=FILE, metavar="FILE", help="Write the best tour there."),
+    ]

@@ -1,0 +1,69 @@
+"""How the command line prints."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import msgspec
+from rich.console import Console, Group
+from rich.live import Live
+from rich.text import Text
+
+from acotui.runs.result import result_of
+from acotui.runs.state import RunState
+from acotui.views.palette import TERMINAL
+from acotui.views.summary import run_report
+from acotui.views.text import Line
+
+_WIDEST = 100
+
+
+def _console(stderr: bool = False) -> Console:
+    stream = sys.stderr if stderr else sys.stdout
+    # A console that cannot show a character gets a question mark, not a traceback.
+    stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    return Console(file=stream)
+
+
+def width() -> int:
+    return min(_console().width, _WIDEST)
+
+
+def _rendered(lines: list[Line]) -> Group:
+    texts = [
+        Text.assemble(*((part.text, part.style or "") for part in line), no_wrap=True)
+        for line in lines
+    ]
+    for text in texts:
+        text.rstrip()
+    return Group(*texts)
+
+
+def print_lines(lines: list[Line]) -> None:
+    _console().print(_rendered(lines), soft_wrap=True)
+
+
+def print_json(value: Any) -> None:
+    sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")
+
+
+def print_run(state: RunState, as_json: bool) -> None:
+    if as_json:
+        print_json(result_of(state))
+    elif state.best:
+        print_lines(run_report(state, TERMINAL, width(), live=False))
+
+
+@contextmanager
+def live_progress() -> Iterator[Callable[[RunState], None]]:
+    """On the error stream, and only if that is a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    console = _console(stderr=True)
+    with Live(console=console, transient=True, auto_refresh=False, redirect_stdout=False) as live:
+        yield lambda state: live.update(
+            _rendered(run_report(state, TERMINAL, min(console.width, _WIDEST), live=True)),
+            refresh=True,
+        )

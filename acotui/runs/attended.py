@@ -1,0 +1,46 @@
+"""A whole run for a caller that waits: the command line and the Python API."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from acotui.problems.inputs import Input, load
+from acotui.runs.controls import Controls
+from acotui.runs.discovery import discover
+from acotui.runs.outputs import check_outputs
+from acotui.runs.run import Run
+from acotui.runs.spec import make_spec
+from acotui.runs.state import RunState
+from acotui.workloads.options import parse_options
+from acotui.workloads.registry import workload_named
+
+_WATCH_SECONDS = 0.1
+
+
+def start_run(
+    workload: str,
+    source: Input,
+    device: str | None,
+    controls: Mapping[str, Any],
+    options: Mapping[str, Any],
+    out: Path | None,
+    record: Path | None,
+) -> Run:
+    """Refuses what it can before it asks the drivers, which takes longest."""
+    parse_options(workload_named(workload).options, options)
+    parsed_controls = parse_options(Controls, controls).with_an_end()
+    cities = load(source)
+    check_outputs(source, out, record)
+    spec = make_spec(workload, options, parsed_controls, cities, discover().pick(device))
+    return Run(spec, record)
+
+
+def attend(run: Run, watch: Callable[[RunState], object]) -> None:
+    """Waits for the end. Whatever is raised meanwhile, Ctrl-C included, stops the run first."""
+    try:
+        while not run.wait(_WATCH_SECONDS):
+            watch(run.state)
+    except BaseException:
+        run.stop()
+        run.wait()
+        raise

@@ -1,0 +1,95 @@
+"""What a front end tells a worker, and the events that come back."""
+
+from typing import Literal
+
+import msgspec
+
+from acotui.devices.info import Ceilings, DeviceInfo, Driver, Unavailable
+from acotui.problems.cities import Integers
+from acotui.profiling.profile import Profile
+from acotui.runs.spec import RunSpec
+from acotui.workloads.workload import Series
+
+Phase = Literal["starting", "measuring", "building", "running", "paused"]
+Ending = Literal["steps", "seconds", "target", "stopped", "failed", "wrong answer"]
+
+
+class Message(msgspec.Struct, frozen=True, tag=True):
+    pass
+
+
+# A worker's first command is its one job.
+
+
+class ListDevices(Message, frozen=True):
+    driver: Driver
+
+
+class Measure(Message, frozen=True):
+    device: DeviceInfo
+
+
+class Start(Message, frozen=True):
+    spec: RunSpec
+
+
+class Pause(Message, frozen=True):
+    pass
+
+
+class Resume(Message, frozen=True):
+    pass
+
+
+class Stop(Message, frozen=True):
+    pass
+
+
+Command = ListDevices | Measure | Start | Pause | Resume | Stop
+
+
+class Listed(Message, frozen=True):
+    found: tuple[DeviceInfo, ...] = ()
+    unavailable: Unavailable | None = None
+
+
+class Measured(Message, frozen=True):
+    ceilings: Ceilings
+
+
+class Entered(Message, frozen=True):
+    phase: Phase
+
+
+class Improved(Message, frozen=True):
+    """A new best tour, which the host has checked."""
+
+    order: Integers
+    length: int
+
+
+class Clock(msgspec.Struct, frozen=True):
+    steps: int = 0
+    # How far the step after those has come.
+    fraction: float = 0.0
+    seconds: float = 0.0
+    # The part of `seconds` that the whole steps took.
+    step_seconds: float = 0.0
+    setup_seconds: float = 0.0
+    verify_seconds: float = 0.0
+
+
+class Progress(Message, frozen=True):
+    """The clock and the profile cover the whole run; the series have only their new points."""
+
+    clock: Clock
+    profile: Profile
+    series: tuple[Series, ...]
+
+
+class Ended(Message, frozen=True):
+    ending: Ending
+    error: str | None = None
+
+
+Event = Listed | Measured | Entered | Improved | Progress | Ended

@@ -1,0 +1,70 @@
+"""A run's outcome, as the Python API returns it and `--json` prints it."""
+
+from typing import Any
+
+import msgspec
+
+from acotui.devices.info import DeviceInfo
+from acotui.profiling.profile import Row
+from acotui.runs.messages import Ending
+from acotui.runs.state import RunState
+
+
+class InputSummary(msgspec.Struct, frozen=True):
+    name: str
+    size: int
+
+
+class Result(msgspec.Struct, frozen=True, kw_only=True):
+    workload: str
+    input: InputSummary
+    device: DeviceInfo
+    options: dict[str, Any]
+    seed: int
+    ending: Ending | None
+    error: str | None
+    steps: int
+    seconds: float
+    setup_seconds: float
+    verify_seconds: float
+    ms_per_step: float | None
+    verified: bool
+    best_length: float | None
+    optimum: int | None
+    gap_percent: float | None
+    tour: list[int]
+    kernels: tuple[Row, ...]
+    transfers: Row | None
+    host_ms: float | None
+
+
+def result_of(state: RunState) -> Result:
+    spec, clock, best, profile = state.spec, state.clock, state.best, state.profile
+    cities = spec.cities
+    return Result(
+        workload=spec.workload,
+        input=InputSummary(cities.name, cities.size),
+        device=spec.device,
+        options=spec.options,
+        seed=spec.controls.seed,
+        ending=state.ending,
+        error=state.error,
+        steps=clock.steps,
+        seconds=clock.seconds,
+        setup_seconds=clock.setup_seconds,
+        verify_seconds=clock.verify_seconds,
+        ms_per_step=state.ms_per_step,
+        verified=best is not None and state.ending != "wrong answer",
+        best_length=cities.in_input_units(best.length) if best else None,
+        optimum=cities.optimum,
+        gap_percent=cities.gap_percent(best.length) if best else None,
+        tour=cities.labels[best.order].tolist() if best else [],
+        kernels=profile.kernels if profile else (),
+        transfers=profile.transfers if profile else None,
+        host_ms=profile.host_ms if profile else None,
+    )
+
+
+def failure_of(state: RunState) -> str:
+    device = state.spec.device
+    return f"the run on {device.id} ({device.name}) failed: {state.error}"

@@ -1,0 +1,69 @@
+"""A run in progress. It follows its worker on a thread, so any caller can poll or wait."""
+
+import threading
+from pathlib import Path
+
+from acotui.devices.remembered import remember_ceilings
+from acotui.errors import InputError
+from acotui.runs.messages import Ended, Event, Measured, Pause, Resume, Start, Stop
+from acotui.runs.process import WorkerProcess
+from acotui.runs.record import Recorder
+from acotui.runs.spec import RunSpec
+from acotui.runs.state import RunState, fold
+
+_STOP_SECONDS = 2.0
+
+
+class Run:
+    def __init__(self, spec: RunSpec, record: Path | None = None) -> None:
+        # Replaced whole at each event, so a reader always holds a consistent picture.
+        self.state = RunState(spec)
+        try:
+            self._recorder = Recorder(record, spec) if record else None
+        except OSError as error:
+            raise InputError(f"cannot write {record}: {error.strerror}") from None
+        self._done = threading.Event()
+        self._worker = WorkerProcess(Start(spec))
+        threading.Thread(target=self._follow, daemon=True).start()
+
+    def _follow(self) -> None:
+        try:
+            with self._worker:
+                for event in self._worker.events():
+                    self._take(event)
+        except Exception as error:
+            self.state = fold(self.state, Ended("failed", str(error) or type(error).__name__))
+        finally:
+            if self._recorder:
+                self._recorder.close()
+            self._done.set()
+
+    def _take(self, event: Event) -> None:
+        self.state = fold(self.state, event)
+        if isinstance(event, Measured):
+            remember_ceilings(self.state.spec.device, event.ceilings)
+        if self._recorder:
+            try:
+                self._recorder.add(event)
+            except OSError as error:
+                raise OSError(f"cannot write {self._recorder.path}: {error.strerror}") from None
+
+    def pause(self) -> None:
+        self._worker.send(Pause())
+
+    def resume(self) -> None:
+        self._worker.send(Resume())
+
+    def stop(self) -> None:
+        """Returns at once. The run ends with its best so far, whether or not the worker answers."""
+        self._worker.send(Stop())
+        has_work_to_report = self.state.phase in ("running", "paused")
+        deadline = threading.Timer(
+            _STOP_SECONDS if has_work_to_report else 0, self._worker.kill, [Ended("stopped")]
+        )
+        deadline.daemon = True
+        deadline.start()
+
+    def wait(self, seconds: float | None = None) -> bool:
+        """Whether the run has ended and its worker is gone."""
+        return self._done.wait(seconds)

@@ -1,0 +1,41 @@
+"""Everything that a worker needs to make one run."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+
+from acotui.devices.info import DeviceInfo
+from acotui.problems.cities import Cities
+from acotui.runs.controls import Controls
+from acotui.workloads.options import parse_options
+from acotui.workloads.registry import workload_named
+
+
+class RunSpec(msgspec.Struct, frozen=True, kw_only=True):
+    workload: str
+    # The workload's options, with every default filled in.
+    options: dict[str, Any]
+    controls: Controls
+    cities: Cities
+    device: DeviceInfo
+
+
+def make_spec(
+    workload_name: str,
+    options: Mapping[str, Any],
+    controls: Controls,
+    cities: Cities,
+    device: DeviceInfo,
+) -> RunSpec:
+    """Raises InputError for whatever the workload cannot do there."""
+    workload = workload_named(workload_name)
+    parsed = parse_options(workload.options, options)
+    resolved = workload.implementation().resolve(parsed, cities, device)
+    return RunSpec(
+        workload=workload.name,
+        options=msgspec.structs.asdict(resolved),
+        controls=controls,
+        cities=cities,
+        device=device,
+    )

@@ -1,0 +1,44 @@
+"""Messages as bytes: MessagePack behind a length, with arrays as raw numbers."""
+
+import struct
+from collections.abc import Iterator
+from typing import IO, Any
+
+import numpy as np
+from msgspec import msgpack
+
+_LENGTH = struct.Struct("<Q")
+_CHUNK_BYTES = 2**24
+
+
+def _array_parts(array: Any) -> tuple[str, tuple[int, ...], memoryview]:
+    if not isinstance(array, np.ndarray):
+        raise NotImplementedError(f"{type(array)} cannot be sent")
+    return array.dtype.str, array.shape, np.ascontiguousarray(array).reshape(-1).view("u1").data
+
+
+def _array_from(_: type, parts: tuple[str, list[int], bytes]) -> Any:
+    dtype, shape, data = parts
+    return np.frombuffer(data, dtype).reshape(shape)
+
+
+def send(stream: IO[bytes], message: Any) -> None:
+    payload = msgpack.encode(message, enc_hook=_array_parts)
+    stream.write(_LENGTH.pack(len(payload)))
+    stream.write(payload)
+    stream.flush()
+
+
+def receive(stream: IO[bytes], kinds: Any) -> Iterator[Any]:
+    """Messages up to the end of the stream. One that is cut short counts as the end."""
+    decoder = msgpack.Decoder(kinds, dec_hook=_array_from)
+    while len(prefix := stream.read(_LENGTH.size)) == _LENGTH.size:
+        (length,) = _LENGTH.unpack(prefix)
+        # In chunks, so that a damaged length cannot ask for all of memory.
+        payload = bytearray()
+        while len(payload) < length:
+            chunk = stream.read(min(length - len(payload), _CHUNK_BYTES))
+            if not chunk:
+                return
+            payload += chunk
+        yield decoder.decode(payload)

@@ -1,0 +1,77 @@
+"""The process in which a driver runs: commands on its input, events on its output.
+
+A driver that crashes, hangs or prints takes down this process and nothing else.
+"""
+
+import os
+import sys
+import threading
+from collections.abc import Callable
+from functools import partial
+from queue import SimpleQueue
+
+from acotui.devices.device import Device
+from acotui.devices.drivers import DriverUnavailableError, load_backend
+from acotui.devices.info import DeviceInfo, Unavailable
+from acotui.errors import AcotuiError, WrongAnswerError
+from acotui.runs import wire
+from acotui.runs.engine import Engine
+from acotui.runs.messages import (
+    Command,
+    Ended,
+    Event,
+    Listed,
+    ListDevices,
+    Measure,
+    Measured,
+    Start,
+)
+from acotui.workloads.ceilings.probes import measure_ceilings
+
+
+def _listen(commands: SimpleQueue[Command]) -> None:
+    try:
+        for command in wire.receive(sys.stdin.buffer, Command):
+            commands.put(command)
+    finally:
+        # The front end has gone, and the main thread may be stuck in the driver.
+        os._exit(0)
+
+
+def _open(info: DeviceInfo) -> Device:
+    return load_backend(info.driver).open_device(info)
+
+
+def _do_job(commands: SimpleQueue[Command], emit: Callable[[Event], None]) -> None:
+    match commands.get():
+        case ListDevices(driver):
+            try:
+                emit(Listed(tuple(load_backend(driver).list_devices(driver))))
+            except DriverUnavailableError as error:
+                emit(Listed(unavailable=Unavailable(driver.name, error.reason, error.fix)))
+        case Measure(device):
+            emit(Measured(measure_ceilings(_open(device))))
+        case Start(spec):
+            Engine(spec, partial(_open, spec.device), emit, commands).run()
+
+
+def main() -> None:
+    # Drivers print. Events get the real output, and everything else goes to the error stream.
+    emit = partial(wire.send, os.fdopen(os.dup(1), "wb"))
+    os.dup2(2, 1)
+    commands: SimpleQueue[Command] = SimpleQueue()
+    threading.Thread(target=_listen, args=(commands,), daemon=True).start()
+    try:
+        _do_job(commands, emit)
+    except WrongAnswerError as error:
+        emit(Ended("wrong answer", str(error)))
+    except AcotuiError as error:
+        emit(Ended("failed", str(error)))
+    except Exception as error:
+        emit(Ended("failed", f"{type(error).__name__}: {error}"))
+    # Some drivers hang or crash as they unload.
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

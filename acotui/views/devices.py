@@ -1,0 +1,103 @@
+"""The device list, a device's spec card, and what is unavailable."""
+
+from collections.abc import Sequence
+
+from acotui.devices.info import API_NAMES, DeviceInfo, Unavailable
+from acotui.views import units
+from acotui.views.palette import Palette
+from acotui.views.text import Line, fitted, span, wrapped
+
+_LABEL_WIDTH = 11
+
+
+def _same_hardware(device: DeviceInfo) -> str:
+    return f"same hardware as {', '.join(device.same_hardware_as)}" if device.same_hardware_as else ""
+
+
+def device_line(device: DeviceInfo, palette: Palette, width: int) -> Line:
+    twins = _same_hardware(device)
+    tail_width = 26 if width >= 90 else 18
+    if len(twins) > tail_width and twins:
+        twins = "same as " + ", ".join(device.same_hardware_as)
+    name_width = min(width - 10 - 15 - tail_width - 1, 44)
+    return [
+        span(fitted(device.id, 10), palette.of_device(device), bold=True),
+        span(fitted(device.name, max(name_width, 8)) + " ", palette.text),
+        span(fitted(device.kind, 15) + twins, palette.muted),
+    ]
+
+
+def _count(value: int | None, noun: str) -> str:
+    return f"{noun} {units.UNKNOWN}" if value is None else f"{value:,} {noun}"
+
+
+def _megahertz(value: float | None) -> str:
+    return units.UNKNOWN if value is None else f"{value:,.0f} MHz"
+
+
+def _facts(device: DeviceInfo) -> list[tuple[str, str]]:
+    levels = [device.l1_cache_bytes, device.l2_cache_bytes, device.l3_cache_bytes]
+    caches = [f"L{n} {units.size(size)}" for n, size in enumerate(levels, start=1) if size]
+    bus = units.UNKNOWN
+    if device.bus_width_bits or device.memory_clock_mhz:
+        bus = f"{_count(device.bus_width_bits, 'bits')}, clock {_megahertz(device.memory_clock_mhz)}"
+    shared = ", shared with host" if device.shares_host_memory else ""
+    version = device.api_version or API_NAMES[device.api]
+    return [
+        ("kind", f"{device.kind}, {device.vendor}"),
+        ("API", f"{version}, {device.runtime}"),
+        ("driver", device.driver_version or units.UNKNOWN),
+        ("units", f"{device.compute_units:,} compute units, {_count(device.cores, 'cores')}"),
+        ("clock", _megahertz(device.clock_mhz)),
+        ("caches", ", ".join(caches) or units.UNKNOWN),
+        ("local", f"{units.size(device.local_memory_bytes)} a work-group"),
+        ("memory", units.size(device.memory_bytes) + shared),
+        ("bus", bus),
+    ]
+
+
+def spec_card(device: DeviceInfo, palette: Palette, width: int, unmeasured: str) -> list[Line]:
+    """`unmeasured` stands where the measured rates would, if there are none."""
+
+    def label(text: str) -> Line:
+        return [span(text.ljust(_LABEL_WIDTH), palette.muted)]
+
+    def rates(name: str, colour: str, unit: str, found: float | None, peak: float | None) -> Line:
+        measured = units.with_unit(found, unit) if found else unmeasured
+        return [
+            *label(name),
+            span(measured.ljust(16), colour if found else palette.muted, bold=bool(found)),
+            span(units.with_unit(peak, unit), palette.text if peak else palette.muted),
+        ]
+
+    lines = []
+    for name, fact in _facts(device):
+        colour = palette.muted if fact == units.UNKNOWN else palette.text
+        lines.append([*label(name), span(fitted(fact, width - _LABEL_WIDTH).rstrip(), colour)])
+    gb_per_s, gflops = (
+        (device.measured.gb_per_s, device.measured.gflops) if device.measured else (None, None)
+    )
+    return [
+        *lines,
+        [*label(""), span("measured".ljust(16) + "theoretical", palette.muted, bold=True)],
+        rates("bandwidth", palette.bandwidth, "GB/s", gb_per_s, device.theoretical_gb_per_s),
+        rates("FP32", palette.compute, "GFLOP/s", gflops, device.theoretical_gflops),
+    ]
+
+
+def unavailable_lines(entries: Sequence[Unavailable], palette: Palette, width: int) -> list[Line]:
+    return [
+        [span(line, palette.muted)]
+        for entry in entries
+        for line in wrapped(f"{entry.name}: {entry.reason}. Fix: {entry.fix}", width)
+    ]
+
+
+def device_report(device: DeviceInfo, palette: Palette, width: int) -> list[Line]:
+    title = [
+        span(f"{device.id}  ", palette.of_device(device), bold=True),
+        span(f"{device.name}  ", palette.text, bold=True),
+        span(_same_hardware(device), palette.muted),
+    ]
+    card = spec_card(device, palette, width - 2, unmeasured="see --measure")
+    return [title, *([span("  ", palette.text), *line] for line in card)]

@@ -1,0 +1,62 @@
+"""Colours by their meaning, from the files in `themes/`."""
+
+from importlib.resources import files
+
+import msgspec
+
+from acotui.devices.info import DeviceInfo
+
+# Enough for CUDA's and OpenCL's first devices to differ.
+_OPENCL_COLOUR_OFFSET = 1
+
+
+class Palette(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    dark: bool
+    background: str
+    surface: str
+    border: str
+    text: str
+    muted: str
+    accent: str
+    good: str
+    warning: str
+    bad: str
+    bandwidth: str
+    compute: str
+    series: tuple[str, ...]
+    tour: tuple[str, ...]
+    devices: tuple[str, ...]
+
+    def of_device(self, device: DeviceInfo) -> str:
+        index = int(device.id.partition(":")[2] or 0)
+        index += _OPENCL_COLOUR_OFFSET * (device.api == "opencl")
+        return self.devices[index % len(self.devices)]
+
+
+def load_palettes() -> dict[str, Palette]:
+    themes = sorted(files("acotui.themes").iterdir(), key=lambda file: file.name)
+    return {
+        file.name.removesuffix(".toml"): msgspec.toml.decode(file.read_bytes(), type=Palette)
+        for file in themes
+        if file.name.endswith(".toml")
+    }
+
+
+# For the command line, which prints on a background that it does not know.
+TERMINAL = Palette(
+    dark=True,
+    background="default",
+    surface="default",
+    border="bright_black",
+    text="default",
+    muted="bright_black",
+    accent="yellow",
+    good="green",
+    warning="yellow",
+    bad="red",
+    bandwidth="blue",
+    compute="magenta",
+    series=("yellow", "blue"),
+    tour=("yellow",),
+    devices=("green", "cyan", "magenta", "blue"),
+)

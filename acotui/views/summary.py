@@ -1,0 +1,86 @@
+"""A run in words: where it stands, and the report that the command line prints."""
+
+from acotui.runs.state import RunState
+from acotui.views import kernels, units
+from acotui.views.palette import Palette
+from acotui.views.text import Line, bar, span
+from acotui.workloads.registry import workload_named
+
+_PHASES = {
+    "starting": "starting the device",
+    "measuring": "measuring the device",
+    "building": "building kernels",
+}
+_ENDINGS = {"steps": "done", "seconds": "done", "target": "target reached"}
+
+
+def status(state: RunState, palette: Palette) -> tuple[str, str]:
+    """A word or two, and their colour."""
+    if state.ending:
+        colour = palette.bad if state.error else palette.accent
+        return _ENDINGS.get(state.ending, state.ending), colour
+    colour = palette.good if state.phase == "running" else palette.warning
+    return _PHASES.get(state.phase, state.phase), colour
+
+
+def steps_done(state: RunState) -> str:
+    clock, noun = state.clock, workload_named(state.spec.workload).step_name
+    if not clock.steps and clock.fraction:
+        return f"{clock.fraction:.0%} of the first {noun}"
+    return f"{clock.steps:,} {noun}{'' if clock.steps == 1 else 's'}"
+
+
+def pace(state: RunState) -> str:
+    each = f", {units.duration(state.ms_per_step)} each" if state.ms_per_step else ""
+    return f"{steps_done(state)} in {units.elapsed(state.clock.seconds)}{each}"
+
+
+def best_tour(state: RunState, palette: Palette, with_optimum: bool = True) -> Line:
+    cities = state.spec.cities
+    if state.best is None:
+        return [span("no tour yet", palette.muted)]
+    length = units.tour_length(cities.in_input_units(state.best.length))
+    line = [span("best tour ", palette.muted), span(length, palette.accent, bold=True)]
+    if (gap := cities.gap_percent(state.best.length)) is not None:
+        line.append(span(f"  {units.gap(gap)}", palette.good if gap == 0 else palette.text))
+        if gap and with_optimum:
+            line.append(span(f" over the optimum of {cities.optimum:,}", palette.muted))
+    return line
+
+
+def title(state: RunState, palette: Palette) -> Line:
+    spec = state.spec
+    return [
+        span(f"{workload_named(spec.workload).title} on ", palette.text),
+        span(spec.cities.name, palette.text, bold=True),
+        span(f" ({spec.cities.size:,} cities)  ", palette.muted),
+        span(f"{spec.device.id} {spec.device.name}", palette.of_device(spec.device)),
+    ]
+
+
+def _share_done(state: RunState) -> float | None:
+    controls, clock = state.spec.controls, state.clock
+    shares = []
+    if controls.steps:
+        shares.append((clock.steps + clock.fraction) / controls.steps)
+    if controls.seconds:
+        shares.append(clock.seconds / controls.seconds)
+    return max(shares, default=None)
+
+
+def run_report(state: RunState, palette: Palette, width: int, live: bool) -> list[Line]:
+    words, colour = status(state, palette)
+    if not live and not state.ending:
+        words, colour = "cut short", palette.warning
+    standing = [span(words + "  ", colour, bold=True)]
+    if state.profile:
+        if live and (share := _share_done(state)) is not None:
+            standing += [*bar(share, 16, colour, palette.border), span("  ", colour)]
+        standing.append(span(pace(state), palette.text))
+    lines = [title(state, palette), standing, best_tour(state, palette)]
+    if profile := state.profile:
+        device = state.spec.device
+        lines += [[], *kernels.kernel_table(profile, device, palette, width)]
+        lines += [[], *kernels.limits_table(profile, palette, width)]
+        lines += kernels.verdict(profile, device, palette, width)
+    return lines

@@ -1,0 +1,66 @@
+"""Lines of styled text. Views are built from these, so nothing in a name is ever markup."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from rich.cells import cell_len, chop_cells, set_cell_size
+from rich.segment import Segment
+from rich.style import Style
+
+Line = list[Segment]
+
+_EIGHTHS = " ▁▂▃▄▅▆▇█"
+
+
+def printable(text: str) -> str:
+    """Text from a file or a driver, with nothing left that a terminal would obey."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in text)
+
+
+@lru_cache(maxsize=512)
+def style_of(colour: str, bold: bool = False) -> Style:
+    return Style(color=colour, bold=bold)
+
+
+def span(text: str, colour: str, bold: bool = False) -> Segment:
+    return Segment(printable(text), style_of(colour, bold))
+
+
+def fitted(text: str, width: int) -> str:
+    """Padded, or cut with an ellipsis, to exactly this many cells."""
+    text = printable(text)
+    if cell_len(text) > width > 0:
+        return set_cell_size(text, width - 1) + "…"
+    return set_cell_size(text, max(width, 0))
+
+
+def wrapped(text: str, width: int) -> list[str]:
+    lines: list[str] = []
+    for word in printable(text).split():
+        if lines and cell_len(lines[-1]) + 1 + cell_len(word) <= width:
+            lines[-1] += " " + word
+        else:
+            lines += chop_cells(word, max(width, 2))
+    return lines
+
+
+def centred(text: str, colour: str, width: int, height: int) -> list[Line]:
+    lines = wrapped(text, width - 2)
+    blank: list[Line] = [[] for _ in range((height - len(lines)) // 2)]
+    return blank + [[span(line.center(width), colour)] for line in lines]
+
+
+def bar(share: float, width: int, colour: str, track: str) -> Line:
+    halves = min(max(round(2 * width * share), 0), 2 * width)
+    filled = "━" * (halves // 2) + "╸" * (halves % 2)
+    return [span(filled, colour), span("─" * (width - len(filled)), track)]
+
+
+def sparkline(values: Iterable[float], width: int) -> str:
+    """From zero up, so that steady values look steady."""
+    recent = list(values)[-width:] if width > 0 else []
+    top = max(recent, default=0) or 1
+    # The full block is left out, to keep a gap under the row above.
+    return "".join(_EIGHTHS[max(1, round(6 * value / top))] for value in recent).ljust(width)

@@ -1,0 +1,55 @@
+"""The cities and the best tour, at their true aspect ratio."""
+
+from functools import lru_cache
+
+import numpy as np
+from rich.color import Color
+
+from acotui.problems.cities import Integers
+from acotui.problems.metrics import Floats
+from acotui.views.canvas import Canvas
+from acotui.views.palette import Palette
+from acotui.views.text import Line
+
+_SHADES = 30
+# With this many cells or more to a city, there is room to mark each one.
+_CELLS_PER_MARK = 16
+_MARK = np.array([[0, 0], [1, 0], [0, 1], [1, 1]]) - 0.5
+
+
+@lru_cache(maxsize=4)
+def _shades(stops: tuple[str, ...]) -> list[str]:
+    """A ring of colours, since a tour ends where it began."""
+    ring = np.array([Color.parse(stop).get_truecolor() for stop in (*stops, stops[0])])
+    at = np.linspace(0, len(stops), _SHADES, endpoint=False)
+    channels = [np.interp(at, np.arange(len(ring)), channel) for channel in ring.T]
+    return ["#{:02x}{:02x}{:02x}".format(*rgb) for rgb in np.rint(channels).astype(int).T]
+
+
+def _fitted(points: Floats, canvas: Canvas) -> Floats:
+    room = np.array([canvas.width, canvas.height]) - 1.0
+    low, extent = points.min(axis=0), np.ptp(points, axis=0)
+    scale = 1 / (extent / np.maximum(room - 2, 1)).max() if extent.any() else 0
+    placed: Floats = (points - low - extent / 2) * scale + room / 2
+    return placed
+
+
+def _anticlockwise(loop: Floats) -> Floats:
+    """Either direction is the same tour; choosing one keeps its colours from flipping."""
+    x, y = loop.T
+    return loop if (x[:-1] * y[1:] - x[1:] * y[:-1]).sum() >= 0 else loop[::-1]
+
+
+def tour_map(
+    points: Floats, order: Integers | None, palette: Palette, width: int, height: int
+) -> list[Line]:
+    canvas = Canvas(width, height, [*_shades(palette.tour), palette.text])
+    cities = _fitted(points, canvas)
+    if order is None:
+        canvas.dots(cities, _SHADES)
+    else:
+        loop = _anticlockwise(cities[np.append(order, order[0])])
+        canvas.path(loop, np.arange(len(loop)) * _SHADES // len(loop))
+    if len(cities) * _CELLS_PER_MARK <= width * height / 2:
+        canvas.dots((np.floor(cities)[:, None] + 0.5 + _MARK).reshape(-1, 2), _SHADES)
+    return canvas.lines()

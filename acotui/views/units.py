@@ -1,0 +1,58 @@
+"""Numbers as people read them: three significant digits, with their unit."""
+
+import math
+
+UNKNOWN = "unknown"
+
+
+def significant(value: float) -> str:
+    rounded = float(f"{value:.3g}")
+    decimals = max(0, 2 - math.floor(math.log10(abs(rounded)))) if rounded else 0
+    return f"{rounded:,.{min(decimals, 4)}f}"
+
+
+def with_unit(value: float | None, unit: str) -> str:
+    return UNKNOWN if value is None else f"{significant(value)} {unit}"
+
+
+def duration(milliseconds: float) -> str:
+    for unit, size in (("s", 1e3), ("ms", 1.0), ("µs", 1e-3)):
+        if milliseconds >= 0.9995 * size:
+            return f"{significant(milliseconds / size)} {unit}"
+    return f"{milliseconds * 1e6:.0f} ns"
+
+
+def elapsed(seconds: float) -> str:
+    if seconds < 60:
+        return duration(1e3 * seconds) if seconds else "0 s"
+    hours, rest = divmod(int(seconds), 3600)
+    return f"{hours}:{rest // 60:02}:{rest % 60:02}" if hours else f"{rest // 60}:{rest % 60:02} min"
+
+
+def size(count: int | None) -> str:
+    if count is None:
+        return UNKNOWN
+    power = min(max(count.bit_length() - 1, 0) // 10, 4)
+    value = count / 1024**power
+    digits = f"{value:.0f}" if value.is_integer() else significant(value)
+    return f"{digits} {('B', 'KiB', 'MiB', 'GiB', 'TiB')[power]}"
+
+
+def compact(value: float) -> str:
+    """For an axis or a narrow column: 950, 17.2k, 1.30M."""
+    for suffix, unit in (("T", 1e12), ("G", 1e9), ("M", 1e6), ("k", 1e3)):
+        if value >= 0.9995 * unit:
+            return significant(value / unit) + suffix
+    return f"{value:.0f}" if float(value).is_integer() else significant(value)
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.0f}%" if share >= 0.0995 else f"{100 * share:.1f}%"
+
+
+def tour_length(length: float) -> str:
+    return f"{length:,}" if isinstance(length, int) else f"{length:,.7g}"
+
+
+def gap(percent_above: float) -> str:
+    return "optimal" if percent_above == 0 else f"{percent_above:+.2f}%"
