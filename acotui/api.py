@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 
 from acotui.devices.info import DeviceInfo
 from acotui.errors import DeviceError
-from acotui.problems.inputs import DEFAULT_INPUT, Input, load
+from acotui.problems import DEFAULT_INPUT
+from acotui.problems.inputs import Input, load
 from acotui.problems.tours import order_of
 from acotui.runs import discovery
 from acotui.runs.attended import attend, start_run

@@ -44,7 +44,14 @@ def ant(random):
     outside = np.abs(points[:, None] - bones).min(axis=1) > 0.98 * radius
     for x, y, width, height in body:
         outside &= np.hypot((points.real - x) / width, (points.imag - y) / height) > 0.99
-    return thinned(points[outside], 3.6)
+    # Spots give the ants choices to make; an outline alone has one obvious tour.
+    spots = [
+        x + 0.85 * np.sqrt(random.uniform(size=99)) * random.choice(ellipse(0, y, width, height), 99)
+        for x, y, width, height in body
+    ]
+    outline = thinned(points[outside], 3.6)
+    spots = [spot for spot in np.concatenate(spots) if np.abs(outline - spot).min() > 4]
+    return np.concatenate([outline, thinned(spots, 5.5)])
 
 
 def galaxy(random):

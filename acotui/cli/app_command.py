@@ -29,7 +29,8 @@ def open_app(source: str | None, device: str | None, out: Path | None, **control
     if not (sys.stdin.isatty() and sys.stderr.isatty()):
         raise InputError("the app needs a terminal; in a script, use acotui run aco")
 
-    from acotui.tui.app import AcotuiApp, Opening
+    from acotui.tui.app import AcotuiApp
+    from acotui.tui.session import Opening
 
     app = AcotuiApp(Opening(source, cities, inventory, device, controls, out))
     try:

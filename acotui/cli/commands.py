@@ -6,7 +6,8 @@ from typing import Any
 from acotui.cli import output
 from acotui.devices.inventory import Inventory
 from acotui.errors import DeviceError
-from acotui.problems.inputs import DEFAULT_INPUT, load
+from acotui.problems import DEFAULT_INPUT
+from acotui.problems.inputs import load
 from acotui.problems.tours import order_of
 from acotui.runs import discovery
 from acotui.runs.attended import attend, start_run

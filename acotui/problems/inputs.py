@@ -14,8 +14,6 @@ from acotui.problems.tsplib import read_tsplib
 
 Input = str | os.PathLike[str] | Cities | ArrayLike
 
-DEFAULT_INPUT = "ant"
-
 
 def sample_names() -> list[str]:
     names = (entry.name for entry in files("acotui.samples").iterdir())

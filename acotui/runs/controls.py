@@ -16,8 +16,10 @@ class Controls(msgspec.Struct, frozen=True, kw_only=True):
     seconds: Annotated[float, Meta(ge=0, description="Stop after this long.")] | None = None
     target: Annotated[float, Meta(ge=0, description="Stop at a tour this short.")] | None = None
 
+    @property
+    def is_endless(self) -> bool:
+        return (self.steps, self.seconds, self.target) == (None, None, None)
+
     def with_an_end(self) -> "Controls":
         """For a run that nobody is there to stop."""
-        if (self.steps, self.seconds, self.target) == (None, None, None):
-            return msgspec.structs.replace(self, seconds=DEFAULT_SECONDS)
-        return self
+        return msgspec.structs.replace(self, seconds=DEFAULT_SECONDS) if self.is_endless else self

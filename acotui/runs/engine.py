@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from queue import SimpleQueue
-from time import perf_counter
+from time import perf_counter, sleep
 
 import msgspec
 
 from acotui.devices.device import Device
 from acotui.errors import WrongAnswerError
+from acotui.problems.cities import Integers
 from acotui.runs.messages import (
     Clock,
     Command,
@@ -18,6 +19,7 @@ from acotui.runs.messages import (
     Improved,
     Measured,
     Pause,
+    Phase,
     Progress,
     Stop,
 )
@@ -34,6 +36,8 @@ _FASTEST_GROWTH = 8
 _SAMPLE_SECONDS = 0.004
 # When the time is up, the step in hand may have this long to finish.
 _OVERTIME_SECONDS = 1.0
+_SLOW_STEPS = 60
+_SLOW_FRAME_SECONDS = 0.1
 
 
 class Engine:
@@ -67,24 +71,51 @@ class Engine:
         self._unsent_series: tuple[Series, ...] = ()
         self._unsent_tour: Improved | None = None
         self._sent_at = float("-inf")
+        self._glimpse: Integers | None = None
+        self._phase: Phase = "building"
         self._stopped = False
         self._lap_started = perf_counter()
         self._setup_seconds = self._lap_started - started
 
     def run(self) -> None:
-        self._emit(Entered("running"))
-        count, seconds_each = 1, _REPORT_SECONDS
         try:
-            while True:
-                before = self._seconds
-                self._run_batch(count, timed_every=1 + int(_SAMPLE_SECONDS / seconds_each))
-                if ending := self._ending():
-                    break
-                seconds_each = (self._seconds - before) / count
-                count = self._next_count(count, seconds_each)
+            ending = self._start_slowly() or self._run_flat_out()
         finally:
             self._send()
         self._emit(Ended(ending))
+
+    def _start_slowly(self) -> Ending | None:
+        """A tour takes shape in its first steps, which would be over before the first frame.
+
+        For a watcher with no limit set, they are spread out by waits that are off the clock.
+        """
+        if not (self._spec.watched and self._spec.controls.is_endless):
+            return None
+        self._enter("slow start")
+        while self._steps < _SLOW_STEPS:
+            before = self._seconds
+            self._run_batch(1 + self._steps // 8, timed_every=1)
+            spare_seconds = _SLOW_FRAME_SECONDS - (self._seconds - before)
+            if self._ending() or spare_seconds <= 0:
+                break
+            sleep(spare_seconds)
+            self._lap()
+        return self._ending()
+
+    def _run_flat_out(self) -> Ending:
+        self._enter("running")
+        count, seconds_each = 1, _REPORT_SECONDS
+        while True:
+            before = self._seconds
+            self._run_batch(count, timed_every=1 + int(_SAMPLE_SECONDS / seconds_each))
+            if ending := self._ending():
+                return ending
+            seconds_each = (self._seconds - before) / count
+            count = self._next_count(count, seconds_each)
+
+    def _enter(self, phase: Phase) -> None:
+        self._phase = phase
+        self._emit(Entered(phase))
 
     def _run_batch(self, count: int, timed_every: int) -> None:
         for left in reversed(range(count)):
@@ -124,14 +155,19 @@ class Engine:
     def _checkpoint(self) -> None:
         """Waits for the device and takes stock. Checking and pausing are off the clock."""
         report = self._solver.report()
+        glimpse = self._solver.glimpse() if self._spec.watched else None
         self._meter.settle()
         self._unsent_series = joined(self._unsent_series, report.series)
         self._seconds += self._lap()
         if not self._fraction:
             self._step_seconds = self._seconds
-        if report.improved:
-            self._verify(report.improved)
-            self._verify_seconds += self._lap()
+        if best := report.improved:
+            self._verify(best)
+            self._best_length, self._unsent_tour = best.length, Improved(best.order, best.length)
+        if glimpse:
+            self._verify(glimpse)
+            self._glimpse = glimpse.order
+        self._verify_seconds += self._lap()
         if perf_counter() - self._sent_at > _REPORT_SECONDS / 2:
             self._send()
         self._obey()
@@ -149,8 +185,6 @@ class Engine:
             fault = f"a tour of length {length} as {claim.length}"
         if fault:
             raise WrongAnswerError(f"the device gave {fault}")
-        self._best_length = claim.length
-        self._unsent_tour = Improved(claim.order, claim.length)
 
     def _send(self) -> None:
         if self._unsent_tour:
@@ -164,7 +198,7 @@ class Engine:
             self._verify_seconds,
         )
         profile = self._meter.profile(self._seconds, self._ceilings)
-        self._emit(Progress(clock, profile, self._unsent_series))
+        self._emit(Progress(clock, profile, self._unsent_series, self._glimpse))
         self._unsent_tour, self._unsent_series, self._sent_at = None, (), perf_counter()
 
     def _obey(self) -> None:
@@ -175,6 +209,6 @@ class Engine:
                 self._emit(Entered("paused"))
                 while isinstance(command, Pause):
                     command = self._commands.get()
-                self._emit(Entered("running"))
+                self._emit(Entered(self._phase))
                 self._lap()
             self._stopped = isinstance(command, Stop)

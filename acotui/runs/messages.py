@@ -10,7 +10,7 @@ from acotui.profiling.profile import Profile
 from acotui.runs.spec import RunSpec
 from acotui.workloads.workload import Series
 
-Phase = Literal["starting", "measuring", "building", "running", "paused"]
+Phase = Literal["starting", "measuring", "building", "slow start", "running", "paused"]
 Ending = Literal["steps", "seconds", "target", "stopped", "failed", "wrong answer"]
 
 
@@ -85,6 +85,8 @@ class Progress(Message, frozen=True):
     clock: Clock
     profile: Profile
     series: tuple[Series, ...]
+    # For a watched run: a tour that the search has just tried, checked like any other.
+    glimpse: Integers | None = None
 
 
 class Ended(Message, frozen=True):

@@ -1,6 +1,8 @@
 """The files that a run leaves, written so that a mistake or a full disk loses nothing."""
 
 import os
+import re
+from itertools import count
 from pathlib import Path
 
 from acotui.errors import InputError
@@ -26,6 +28,13 @@ def check_outputs(source: object, *outputs: Path | None) -> None:
                 raise InputError(f"cannot write {path}: permission denied")
         except OSError as error:
             raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
+def unused_tour_path(state: RunState) -> Path:
+    """In the current folder, whatever the instance calls itself."""
+    stem = re.sub(r"\W+", "-", state.spec.cities.name)[:60].strip("-") or "best"
+    names = (f"{stem}.tour" if copy == 1 else f"{stem}-{copy}.tour" for copy in count(1))
+    return Path(next(name for name in names if not os.path.lexists(name)))
 
 
 def save_tour(state: RunState, path: Path) -> None:

@@ -57,7 +57,7 @@ class Run:
     def stop(self) -> None:
         """Returns at once. The run ends with its best so far, whether or not the worker answers."""
         self._worker.send(Stop())
-        has_work_to_report = self.state.phase in ("running", "paused")
+        has_work_to_report = self.state.phase in ("slow start", "running", "paused")
         deadline = threading.Timer(
             _STOP_SECONDS if has_work_to_report else 0, self._worker.kill, [Ended("stopped")]
         )

@@ -19,6 +19,8 @@ class RunSpec(msgspec.Struct, frozen=True, kw_only=True):
     controls: Controls
     cities: Cities
     device: DeviceInfo
+    # Someone is watching the map, so glimpses of the search are worth sending.
+    watched: bool = False
 
 
 def make_spec(

@@ -3,6 +3,7 @@
 import msgspec
 from msgspec.structs import replace
 
+from acotui.problems.cities import Integers
 from acotui.profiling.profile import Profile
 from acotui.runs.messages import (
     Clock,
@@ -24,6 +25,7 @@ class RunState(msgspec.Struct, frozen=True, eq=False):
     phase: Phase = "starting"
     clock: Clock = Clock()
     best: Improved | None = None
+    glimpse: Integers | None = None
     series: tuple[Series, ...] = ()
     profile: Profile | None = None
     ending: Ending | None = None
@@ -43,10 +45,11 @@ def fold(state: RunState, event: Event) -> RunState:
             return replace(state, spec=replace(state.spec, device=device))
         case Improved():
             return replace(state, best=event)
-        case Progress(clock, profile, series):
-            return replace(state, clock=clock, profile=profile, series=joined(state.series, series))
+        case Progress(clock, profile, series, glimpse):
+            series = joined(state.series, series)
+            return replace(state, clock=clock, profile=profile, series=series, glimpse=glimpse)
         case Ended(ending, error):
-            return replace(state, ending=ending, error=error)
+            return replace(state, ending=ending, error=error, glimpse=None)
     return state
 
 

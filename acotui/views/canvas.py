@@ -20,13 +20,21 @@ class Canvas:
         self._styles = [style_of(colour) for colour in colours]
         self._dots = np.zeros((self.height, self.width), bool)
         self._inks = np.zeros((rows, columns), np.intp)
+        self._reserved = np.zeros((rows, columns), bool)
+
+    def reserve_drawn_cells(self) -> None:
+        """Later drawing goes around what is there, and so cannot take on its colour."""
+        rows, columns = self._inks.shape
+        self._reserved = np.asarray(self._dots.reshape(rows, 4, columns, 2).any(axis=(1, 3)))
 
     def dots(self, points: NDArray[np.float64], ink: ArrayLike) -> None:
         """`ink` indexes the colours, for all points or for each."""
         x = np.clip(np.rint(points[:, 0]), 0, self.width - 1).astype(np.intp)
         y = self.height - 1 - np.clip(np.rint(points[:, 1]), 0, self.height - 1).astype(np.intp)
+        free = ~self._reserved[y // 4, x // 2]
+        x, y = x[free], y[free]
         self._dots[y, x] = True
-        self._inks[y // 4, x // 2] = ink
+        self._inks[y // 4, x // 2] = np.broadcast_to(ink, len(free))[free]
 
     def path(self, points: NDArray[np.float64], ink: ArrayLike) -> None:
         """Joins the points. `ink` is for the whole path, or for the stretch after each point."""

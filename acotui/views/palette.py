@@ -17,6 +17,7 @@ class Palette(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     border: str
     text: str
     muted: str
+    faint: str
     accent: str
     good: str
     warning: str
@@ -50,6 +51,7 @@ TERMINAL = Palette(
     border="bright_black",
     text="default",
     muted="bright_black",
+    faint="bright_black",
     accent="yellow",
     good="green",
     warning="yellow",

@@ -1,9 +1,11 @@
 """A run in words: where it stands, and the report that the command line prints."""
 
+from rich.segment import Segment
+
 from acotui.runs.state import RunState
 from acotui.views import kernels, units
 from acotui.views.palette import Palette
-from acotui.views.text import Line, bar, span
+from acotui.views.text import Line, bar, fitted, large, span
 from acotui.workloads.registry import workload_named
 
 _PHASES = {
@@ -11,6 +13,7 @@ _PHASES = {
     "measuring": "measuring the device",
     "building": "building kernels",
 }
+_PACE_WIDTH = 40
 _ENDINGS = {"steps": "done", "seconds": "done", "target": "target reached"}
 
 
@@ -55,6 +58,38 @@ def title(state: RunState, palette: Palette) -> Line:
         span(spec.cities.name, palette.text, bold=True),
         span(f" ({spec.cities.size:,} cities)  ", palette.muted),
         span(f"{spec.device.id} {spec.device.name}", palette.of_device(spec.device)),
+    ]
+
+
+def status_bar(state: RunState, palette: Palette, width: int) -> Line:
+    words, colour = status(state, palette)
+    device = state.spec.device
+    left = [span(f"● {words:<10} ", colour, bold=True)]
+    right = [span(" " + pace(state), palette.text)] if state.profile else []
+    # The pace has a fixed room, so that the device's name holds still as the figures change.
+    pace_width = max(_PACE_WIDTH, Segment.get_line_length(right)) if right else 0
+    name_width = width - Segment.get_line_length(left) - pace_width
+    name = span(fitted(f"{device.id} {device.name}", name_width), palette.of_device(device))
+    gap = span(" " * (pace_width - Segment.get_line_length(right)), palette.text)
+    return [*left, name, gap, *right]
+
+
+def figures(state: RunState, palette: Palette, width: int) -> list[Line]:
+    """The best length in digits that read from across a room, beside the time of a step."""
+    if state.best is None:
+        return []
+    cities, noun = state.spec.cities, workload_named(state.spec.workload).step_name
+    gap = cities.gap_percent(state.best.length)
+    above = "" if gap is None else f", {units.gap(gap)}" + (f" over {cities.optimum:,}" if gap else "")
+    time, _, unit = (units.duration(state.ms_per_step) if state.ms_per_step else "").partition(" ")
+    length = units.tour_length(cities.in_input_units(state.best.length))
+    split, colour = width * 5 // 8, palette.of_device(state.spec.device)
+    captions = fitted(f"best tour{above}", split) + (f"{unit} per {noun}" if unit else "")
+    rows = zip(large(length), large(time), strict=True)
+    return [
+        [],
+        *([span(fitted(a, split), palette.accent), span(b, colour)] for a, b in rows),
+        [span(captions, palette.muted)],
     ]
 
 

@@ -10,6 +10,11 @@ from rich.style import Style
 Line = list[Segment]
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
+_LARGE_DIGITS = [
+    "╭─╮ ╶╮  ╭─╮ ╶─╮ ╷ ╷ ╭─╴ ╭─╴ ╶─╮ ╭─╮ ╭─╮ ",
+    "│ │  │  ╭─╯  ─┤ ╰─┤ ╰─╮ ├─╮   │ ├─┤ ╰─┤ ",
+    "╰─╯ ╶┴╴ ╰─╴ ╶─╯   ╵ ╶─╯ ╰─╯   ╵ ╰─╯ ╶─╯ ",
+]
 
 
 def printable(text: str) -> str:
@@ -50,6 +55,17 @@ def centred(text: str, colour: str, width: int, height: int) -> list[Line]:
     lines = wrapped(text, width - 2)
     blank: list[Line] = [[] for _ in range((height - len(lines)) // 2)]
     return blank + [[span(line.center(width), colour)] for line in lines]
+
+
+def large(number: str) -> list[str]:
+    """Three rows high."""
+
+    def glyph(character: str, row: int) -> str:
+        if character.isdigit():
+            return _LARGE_DIGITS[row][4 * int(character) :][:3]
+        return character if row == 2 else " "
+
+    return ["".join(glyph(character, row) for character in number) for row in range(3)]
 
 
 def bar(share: float, width: int, colour: str, track: str) -> Line:

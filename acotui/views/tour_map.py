@@ -5,15 +5,16 @@ from functools import lru_cache
 import numpy as np
 from rich.color import Color
 
-from acotui.problems.cities import Integers
+from acotui.problems.cities import Cities, Integers
+from acotui.problems.layout import Layout
 from acotui.problems.metrics import Floats
 from acotui.views.canvas import Canvas
 from acotui.views.palette import Palette
-from acotui.views.text import Line
+from acotui.views.text import Line, span
 
 _SHADES = 30
 # With this many cells or more to a city, there is room to mark each one.
-_CELLS_PER_MARK = 16
+_CELLS_PER_MARK = 32
 _MARK = np.array([[0, 0], [1, 0], [0, 1], [1, 1]]) - 0.5
 
 
@@ -40,16 +41,31 @@ def _anticlockwise(loop: Floats) -> Floats:
     return loop if (x[:-1] * y[1:] - x[1:] * y[:-1]).sum() >= 0 else loop[::-1]
 
 
+def map_captions(cities: Cities, layout: Layout, palette: Palette) -> tuple[Line, Line]:
+    title = [span(cities.name, palette.text, bold=True), span(f" {cities.size:,} cities", palette.muted)]
+    return title, [span(" · estimated map", palette.muted)] if layout.estimated else []
+
+
 def tour_map(
-    points: Floats, order: Integers | None, palette: Palette, width: int, height: int
+    points: Floats,
+    palette: Palette,
+    width: int,
+    height: int,
+    best: Integers | None = None,
+    glimpse: Integers | None = None,
 ) -> list[Line]:
-    canvas = Canvas(width, height, [*_shades(palette.tour), palette.text])
+    """The glimpse lies faintly under the best tour, so it shows only where the two differ."""
+    canvas = Canvas(width, height, [*_shades(palette.tour), palette.text, palette.faint])
+    city_ink, glimpse_ink = _SHADES, _SHADES + 1
     cities = _fitted(points, canvas)
-    if order is None:
-        canvas.dots(cities, _SHADES)
+    if best is None:
+        canvas.dots(cities, city_ink)
     else:
-        loop = _anticlockwise(cities[np.append(order, order[0])])
+        loop = _anticlockwise(cities[np.append(best, best[0])])
         canvas.path(loop, np.arange(len(loop)) * _SHADES // len(loop))
-    if len(cities) * _CELLS_PER_MARK <= width * height / 2:
-        canvas.dots((np.floor(cities)[:, None] + 0.5 + _MARK).reshape(-1, 2), _SHADES)
+    if len(cities) * _CELLS_PER_MARK <= width * height:
+        canvas.dots((np.floor(cities)[:, None] + 0.5 + _MARK).reshape(-1, 2), city_ink)
+    if glimpse is not None:
+        canvas.reserve_drawn_cells()
+        canvas.path(cities[np.append(glimpse, glimpse[0])], glimpse_ink)
     return canvas.lines()

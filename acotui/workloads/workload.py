@@ -46,6 +46,9 @@ class Solver(Protocol):
 
     def report(self) -> Report: ...
 
+    def glimpse(self) -> Claim | None:
+        """A tour that the search has tried since the last glimpse, good or not."""
+
 
 class Implementation(Protocol):
     """The module behind a workload."""

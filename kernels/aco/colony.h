@@ -40,5 +40,11 @@ typedef struct ALIGNED(16) {
     u32 scanned_blocks;  // blocks of 32 cities read from rows of weights
 } Walk;
 
+// A tour for the host to read: its length, and each city's successor.
+typedef struct {
+    u64 length;
+    u16 next[STRIDE];
+} Kept;
+
 // What a tour lays on each of its edges. A tour of length 0 counts as 1.
 INLINE float reward_of(u64 length) { return 1.0f / (float)max(length, (u64)1); }

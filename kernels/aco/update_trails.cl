@@ -151,7 +151,7 @@ INLINE Favourites choose_favourites(Team team, Nearby *nearby, int here) {
 // Updates `count` rows from `first` on: trail = max(least, kept * trail + deposit_unit / length).
 // A step with several rounds evaporates in its first, and sets `reweigh` in its last.
 KERNEL update_trails(GLOBAL const u32 *RESTRICT links, GLOBAL const float *RESTRICT rewards,
-                     GLOBAL const u64 *RESTRICT best_length,
+                     GLOBAL const Kept *RESTRICT best,
                      GLOBAL const Distance *RESTRICT distances,
                      GLOBAL const u16 *RESTRICT nearby_cities, GLOBAL float *RESTRICT trails,
                      GLOBAL float *RESTRICT weights, GLOBAL float *RESTRICT nearby_weights,
@@ -164,7 +164,7 @@ KERNEL update_trails(GLOBAL const u32 *RESTRICT links, GLOBAL const float *RESTR
 
     int city = first + team.id;
     u32 row = city * STRIDE;
-    float to_fixed_point = FULL_DEPOSIT / reward_of(*best_length);
+    float to_fixed_point = FULL_DEPOSIT / reward_of(best->length);
     float to_trail = deposit_unit / to_fixed_point;
 
     for (int tile_start = 0; tile_start < STRIDE; tile_start += TILE) {

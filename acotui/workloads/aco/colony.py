@@ -81,8 +81,8 @@ class Colony:
         self._upload(distances)
         del distances  # Before the other matrices, where the device's memory is the host's.
         self.buffers |= {name: meter.allocate(*shape) for name, shape in layout.items()}
-        with meter.writing(self.buffers["best_length"]) as best_length:
-            best_length[0] = _NO_TOUR_YET
+        with meter.writing(self.buffers["best"]) as best:
+            best["length"] = _NO_TOUR_YET
 
         self._launches = Launches(plan, options, seed, meter, self.buffers)
         self._ant_slicer, self._row_slicer = Slicer(meter.device), Slicer(meter.device)
@@ -91,6 +91,7 @@ class Colony:
         self._adding = deposit_unit, float32(1), float32(LEAST_TRAIL)
         self._steps = self._reported_steps = self._next_point = 0
         self._best_length = _NO_TOUR_YET
+        self._wants_glimpse = True
         self._warm_up()
 
     def _upload(self, distances: Integers) -> None:
@@ -108,7 +109,7 @@ class Colony:
         """Sets every trail to 1. Empty launches come first, since some drivers compile then."""
         all_ones = float32(0), float32(0), float32(1)
         self._launches.build_tours(0, 0, 0, 0)
-        self._launches.keep_best(0, True, 0, 0)
+        self._launches.keep_best(0, True, False, 0, 0)
         self._launches.update_trails(all_ones, 0, True, 0, 0)
         reset = partial(self._launches.update_trails, all_ones, 0, True)
         for _ in Slicer(self._meter.device).run(self.plan.cities, reset):
@@ -133,7 +134,9 @@ class Colony:
 
     def _send_ants(self, round_start: int, first: int, count: int) -> None:
         self._launches.build_tours(self._steps, round_start, first, count)
-        self._launches.keep_best(self._steps % TALLIES, round_start + first == 0, first, count)
+        tally, opens_step = self._steps % TALLIES, round_start + first == 0
+        self._launches.keep_best(tally, opens_step, self._wants_glimpse, first, count)
+        self._wants_glimpse = False
 
     def report(self) -> Report:
         steps = range(self._reported_steps, self._steps)
@@ -149,19 +152,24 @@ class Colony:
             best.append((step + 1, float(tally["best_so_far"])))
             mean.append((step + 1, float(tally["length_sum"]) / self.plan.ants))
             self._next_point = int(step * _POINT_SPACING) + 1
-        series = Series("best", tuple(best)), Series("mean", tuple(mean))
-        return Report(self._improvement(), series)
+        if improved := self._tour_in("best", unless_length=self._best_length):
+            self._best_length = improved.length
+        return Report(improved, (Series("best", tuple(best)), Series("mean", tuple(mean))))
 
-    def _improvement(self) -> Claim | None:
-        with self._meter.reading(self.buffers["best_length"]) as best_length:
-            length = int(best_length[0])
-        if length == self._best_length:
+    def glimpse(self) -> Claim | None:
+        if self._wants_glimpse:
             return None
-        self._best_length = length
-        with self._meter.reading(self.buffers["best_next"]) as best_next:
+        self._wants_glimpse = True
+        return self._tour_in("latest", unless_length=None)
+
+    def _tour_in(self, buffer: str, unless_length: int | None) -> Claim | None:
+        with self._meter.reading(self.buffers[buffer]) as kept:
+            length = int(kept["length"][0])
+            if length == unless_length:
+                return None
             # A faulty device's links may point anywhere; the host's check will catch that.
-            following = (best_next % self.plan.cities).tolist()
+            following = (kept["next"][0] % self.plan.cities).tolist()
         order = [0]
-        for _ in following[1:]:
+        for _ in range(1, self.plan.cities):
             order.append(following[order[-1]])
         return Claim(self.city_at[order], length)

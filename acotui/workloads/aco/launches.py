@@ -35,10 +35,10 @@ class Launches:
             "build_tours",
             "favourites nearby_cities nearby_weights weights distances links walks rewards"
         )
-        self._keep_best = bind("keep_best", "walks links best_length best_next tallies")
+        self._keep_best = bind("keep_best", "walks links best latest tallies")
         self._update_trails = bind(
             "update_trails",
-            "links rewards best_length distances nearby_cities trails weights nearby_weights favourites",
+            "links rewards best distances nearby_cities trails weights nearby_weights favourites",
         )
         self._plan = plan
         self._tiles = -(-plan.stride // plan.tile(local_bytes))
@@ -59,10 +59,10 @@ class Launches:
         counted = Work(distinct_bytes=distinct).plus(scanned, 32 * blocks)
         self._build_tours.add_counted(counted.plus(_NEARBY_SLOT, nearby_draws * plan.slots))
 
-    def keep_best(self, tally_index: int, opens_step: bool, first: int, count: int) -> None:
+    def keep_best(self, tally_index: int, opens_step: bool, glimpse: bool, first: int, count: int) -> None:
         read = count * WALK.itemsize
         work = Work(read, read, float_operations=2 * count, integer_operations=5 * count)
-        self._keep_best(1, work, int32(tally_index), int32(opens_step), int32(first), int32(count))
+        self._keep_best(1, work, *map(int32, (tally_index, opens_step, glimpse, first, count)))
 
     def update_trails(
         self, rule: tuple[float32, ...], ants: int, reweigh: bool, first: int, count: int

@@ -86,6 +86,7 @@ class Plan:
 
     def buffers(self) -> dict[str, tuple[tuple[int, ...], np.dtype[Any]]]:
         matrix, lists = (self.cities, self.stride), (self.cities, self.slots)
+        kept = np.dtype([("length", "u8"), ("next", "u2", self.stride)])
         return {
             "distances": (matrix, np.dtype(f"u{self.distance_bytes}")),
             "trails": (matrix, np.dtype("f4")),
@@ -96,8 +97,8 @@ class Plan:
             "links": ((-(-self.cities // 16), self.round_ants, 16), np.dtype("u4")),
             "walks": ((self.round_ants,), WALK),
             "rewards": ((self.round_ants,), np.dtype("f4")),
-            "best_length": ((1,), np.dtype("u8")),
-            "best_next": ((self.cities,), np.dtype("u2")),
+            "best": ((1,), kept),
+            "latest": ((1,), kept),
             "tallies": ((TALLIES,), TALLY),
         }
 

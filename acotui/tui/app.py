@@ -1,0 +1,239 @@
+"""The app: its keys, and which view is showing. It pulls the session's state at its own pace."""
+
+from __future__ import annotations
+
+import signal
+from asyncio import get_running_loop
+from contextlib import suppress
+from importlib.resources import files
+from typing import TYPE_CHECKING, ClassVar
+
+from textual.app import App, ComposeResult
+from textual.binding import Binding, BindingType
+from textual.widgets import Footer, Input
+
+from acotui.errors import AcotuiError
+from acotui.problems import DEFAULT_INPUT
+from acotui.tui.panel import Panel
+from acotui.tui.session import Opening, Request, Session
+from acotui.tui.setup import DeviceList, SetupView
+from acotui.tui.theming import textual_theme
+from acotui.views.palette import Palette, load_palettes
+from acotui.views.text import Line, printable, span
+
+if TYPE_CHECKING:
+    from acotui.runs.run import Run
+    from acotui.tui.live import LiveView
+
+_FRAME_SECONDS = 1 / 12
+_INTERRUPTED = 130
+
+
+class AcotuiApp(App[None]):
+    TITLE = "acotui"
+    CSS = files("acotui.themes").joinpath("app.tcss").read_text(encoding="utf-8")
+    ENABLE_COMMAND_PALETTE = False
+    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (132, "wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "short"), (36, "tall")]  # noqa: RUF012
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("s", "start", "start"),
+        Binding("space", "pause", "pause"),
+        Binding("x", "stop", "stop"),
+        Binding("d", "next_device", "device"),
+        Binding("o", "open", "open"),
+        Binding("escape", "switch_view", "view"),
+        Binding("question_mark", "help", "help"),
+        Binding("q", "quit", "quit"),
+        Binding("t", "next_theme", show=False),
+        Binding("m", "measure", show=False),
+        Binding("w", "write_tour", show=False),
+        Binding("ctrl+c", "interrupt", show=False, priority=True),
+    ]
+
+    def __init__(self, opening: Opening) -> None:
+        super().__init__()
+        self.session = Session(opening)
+        self._out = opening.out
+        self._palettes = load_palettes()
+        for name, palette in self._palettes.items():
+            self.register_theme(textual_theme(name, palette))
+        self.theme = "dark"
+        self.animation_level = "none"
+        self._bar = Panel(id="bar")
+        self._setup = SetupView(opening.source or DEFAULT_INPUT, opening.controls)
+        self._live: LiveView | None = None
+        self._request: Request | None = None
+        self._shown_run: Run | None = None
+        self._concluded_run: Run | None = None
+        self._pause_asked = False
+
+    @property
+    def palette(self) -> Palette:
+        return self._palettes[self.theme]
+
+    def compose(self) -> ComposeResult:
+        yield from (self._bar, self._setup, Footer(compact=False))
+
+    async def on_mount(self) -> None:
+        self._setup.devices.focus()
+        await self._frame()
+        self.call_after_refresh(self.session.begin)
+        self.set_interval(_FRAME_SECONDS, self._frame)
+        with suppress(NotImplementedError, RuntimeError):
+            get_running_loop().add_signal_handler(signal.SIGTERM, self.action_interrupt)
+
+    async def _frame(self) -> None:
+        session, run = self.session, self.session.run
+        while not session.complaints.empty():
+            self._complain(session.complaints.get())
+        if run is not self._shown_run:
+            self._shown_run, self._pause_asked = run, False
+            await self._show_live(True)
+        if run and run.state.ending and run is not self._concluded_run:
+            self._concluded_run = run
+            self._conclude(run)
+        if run and run.state.spec.device.measured and session.is_live:
+            session.learn_ceilings(run.state.spec.device)
+
+        status = (session.starting, self._pause_asked)
+        self._bar.show(self._bar_lines, session.state, self.palette, *status)
+        if self._setup.display:
+            self._setup.follow(session, self.palette)
+        elif run and self._live and session.run_layout:
+            self._live.follow(run.state, session.run_layout, self.palette)
+
+    def _bar_lines(self, width: int, _: int) -> list[Line]:
+        palette, state = self.palette, self.session.state
+        line = [span("acotui  ", palette.accent, bold=True)]
+        if self.session.starting:
+            return [[*line, span("starting…", palette.warning, bold=True)]]
+        if state is None:
+            hint = "Choose a device and press s to start. Tab edits the run; t is the theme."
+            return [[*line, span(hint, palette.muted)]]
+        from acotui.views.summary import status_bar
+
+        return [line + status_bar(state, palette, width - 8)]
+
+    def _conclude(self, run: Run) -> None:
+        from acotui.runs.result import failure_of
+
+        if run.state.error:
+            self._complain(failure_of(run.state))
+
+    def _complain(self, message: str) -> None:
+        self.notify(printable(message), severity="error", timeout=10, markup=False)
+
+    async def _show_live(self, live: bool) -> None:
+        if self._live is None:
+            from acotui.tui.live import LiveView
+
+            self._live = LiveView()
+            await self.screen_stack[0].mount(self._live, after=self._setup)
+        self._setup.display, self._live.display = not live, live
+        self.screen_stack[0].set_focus(None if live else self._setup.devices)
+
+    async def action_switch_view(self) -> None:
+        if self._setup.form.has_focus_within:
+            self._setup.devices.focus()
+        elif self.session.run:
+            await self._show_live(self._setup.display)
+        await self._frame()
+
+    async def action_start(self) -> None:
+        try:
+            self._request = self._setup.form.request()
+        except AcotuiError as error:
+            self._complain(str(error))
+            return
+        self.clear_notifications()
+        self.session.start(self._request)
+        await self._frame()
+
+    async def on_input_submitted(self) -> None:
+        await self.action_start()
+
+    def on_input_blurred(self, event: Input.Blurred) -> None:
+        loaded, source = self.session.loaded, self._setup.form.source
+        is_new = source and not (loaded and loaded.source == source)
+        if event.input.id == "source" and is_new and not self.session.starting:
+            self.session.load(source)
+
+    async def action_pause(self) -> None:
+        run = self.session.run
+        if run is None or not self.session.is_live:
+            await self.action_start()
+            return
+        self._pause_asked = not self._pause_asked
+        (run.pause if self._pause_asked else run.resume)()
+        await self._frame()
+
+    def action_stop(self) -> None:
+        self.session.stop()
+
+    async def action_choose_device(self, by: int) -> None:
+        ids = [device.id for device in self.session.inventory.devices] if self.session.inventory else []
+        if self.session.device_id in ids:
+            self.session.device_id = ids[(ids.index(self.session.device_id) + by) % len(ids)]
+            await self._frame()
+
+    async def on_device_list_clicked(self, event: DeviceList.Clicked) -> None:
+        self.session.device_id = event.device_id
+        await self._frame()
+
+    async def action_next_device(self) -> None:
+        """In the live view, the same run begins again on the next device."""
+        before = self.session.device_id
+        await self.action_choose_device(1)
+        if self.session.device_id == before:
+            self.notify("There is no other device.")
+        elif self._request and not self._setup.display:
+            self.session.start(self._request)
+            await self._frame()
+
+    async def action_measure(self) -> None:
+        if self.session.is_live or self.session.starting:
+            self.notify("Stop the run first: it would disturb the measurement.")
+        elif self.session.device and not self.session.measuring:
+            self.session.measure(self.session.device)
+            await self._frame()
+
+    def action_open(self) -> None:
+        from acotui.tui.picker import InputPicker
+
+        self.push_screen(InputPicker(), self._opened)
+
+    async def _opened(self, source: str | None) -> None:
+        if source:
+            self._setup.form.source = source
+            if self._setup.display:
+                self.session.load(source)
+            else:
+                await self.action_start()
+
+    def action_write_tour(self) -> None:
+        from acotui.runs.outputs import save_tour, unused_tour_path
+
+        state = self.session.state
+        if state is None or state.best is None:
+            self.notify("There is no tour yet.")
+            return
+        path = self._out or unused_tour_path(state)
+        try:
+            save_tour(state, path)
+        except AcotuiError as error:
+            self._complain(str(error))
+        else:
+            self.notify(printable(f"Wrote {path}"), markup=False)
+
+    async def action_next_theme(self) -> None:
+        names = list(self._palettes)
+        self.theme = names[(names.index(self.theme) + 1) % len(names)]
+        await self._frame()
+
+    def action_help(self) -> None:
+        from acotui.tui.help import Help
+
+        self.push_screen(Help())
+
+    def action_interrupt(self) -> None:
+        self.exit(return_code=_INTERRUPTED)

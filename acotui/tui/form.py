@@ -1,0 +1,109 @@
+"""The launch form. Its fields come from the workload's options, whatever they are."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, VerticalScroll
+from textual.content import Content
+from textual.events import DescendantFocus
+from textual.widget import Widget
+from textual.widgets import Button, Input, Label, Select
+
+from acotui.runs.controls import Controls
+from acotui.tui.session import Request
+from acotui.workloads.options import Option, options_of, parse_options
+from acotui.workloads.registry import WORKLOADS
+
+_INPUT_HELP = "A TSPLIB file, a sample, or a generator such as random:500."
+
+
+class Field(Horizontal):
+    def __init__(self, label: str, help: str, *controls: Widget) -> None:
+        super().__init__(Label(label.replace("_", " ")), *controls)
+        self.help = help
+
+
+def _choice(words: tuple[str, ...], value: str, id: str) -> Select[str]:
+    choices = [(word, word) for word in words]
+    return Select(choices, value=value, allow_blank=False, compact=True, id=id)
+
+
+class LaunchForm(VerticalScroll, can_focus=False):
+    BORDER_TITLE = "Launch"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "app.focus_previous", "previous"),
+        Binding("down", "app.focus_next", "next"),
+        Binding("escape", "app.switch_view", "leave the form"),
+    ]
+
+    def __init__(self, source: str, controls: Mapping[str, Any]) -> None:
+        super().__init__()
+        self._source, self._controls = source, controls
+        self._workload = next(iter(WORKLOADS.values()))
+
+    def compose(self) -> ComposeResult:
+        if len(WORKLOADS) > 1:
+            choice = _choice(tuple(WORKLOADS), self._workload.name, "workload")
+            yield Field("workload", "What to run.", choice)
+        yield Field(
+            "input",
+            _INPUT_HELP,
+            Input(self._source, id="source", compact=True),
+            Button("Open", id="open", compact=True, action="app.open"),
+        )
+        yield from self._fields(self._workload.options, {}, unset="auto")
+        yield from self._fields(Controls, self._controls, unset="no limit")
+        title = f"Start {self._workload.title.lower()}"
+        yield Button(title, id="start", variant="primary", compact=True, action="app.start")
+        yield Label(id="hint")
+
+    def _fields(self, struct: Any, given: Mapping[str, Any], unset: str) -> Iterator[Field]:
+        for option in options_of(struct):
+            if not isinstance(option.kind, tuple) or len(option.kind) > 1:
+                value = given.get(option.name) or option.default
+                yield Field(option.name, option.help, self._control(option, value, unset))
+
+    @staticmethod
+    def _control(option: Option, value: Any, unset: str) -> Widget:
+        id, text = f"option-{option.name}", "" if value is None else str(value)
+        if option.kind is bool:
+            return _choice(("true", "false"), text.lower(), id)
+        if isinstance(option.kind, tuple):
+            return _choice(option.kind, text, id)
+        placeholder = unset if option.default is None else str(option.default)
+        return Input(text, placeholder, id=id, compact=True)
+
+    @property
+    def source(self) -> str:
+        return self.query_one("#source", Input).value.strip()
+
+    @source.setter
+    def source(self, source: str) -> None:
+        field = self.query_one("#source", Input)
+        field.value, field.cursor_position = source, len(source)
+
+    def request(self) -> Request:
+        """Raises InputError for a value that cannot be used."""
+        values = {
+            field.id.removeprefix("option-"): field.value
+            for field in self.query("*")
+            if isinstance(field, Input | Select) and field.id and field.id.startswith("option-")
+        }
+        controls = {name: values.pop(name) for name in Controls.__struct_fields__}
+        parse_options(self._workload.options, values)
+        return Request(self._workload.name, self.source, values, parse_options(Controls, controls))
+
+    def on_descendant_focus(self, event: DescendantFocus) -> None:
+        fields = (node for node in event.widget.ancestors if isinstance(node, Field))
+        self.query_one("#hint", Label).update(Content(next((field.help for field in fields), "")))
+
+    def on_descendant_blur(self) -> None:
+        if not self.has_focus_within:
+            self.query_one("#hint", Label).update("")
+
+    async def on_select_changed(self, event: Select.Changed) -> None:
+        if event.select.id == "workload" and event.value != self._workload.name:
+            self._source, self._workload = self.source, WORKLOADS[str(event.value)]
+            await self.recompose()

@@ -1,0 +1,71 @@
+"""The view of a run: the tour, its progress, and what its kernels cost."""
+
+from textual.app import ComposeResult
+from textual.containers import Container
+
+from acotui.problems.layout import Layout
+from acotui.runs.state import RunState
+from acotui.tui.panel import Draw, Panel
+from acotui.views import kernels, summary
+from acotui.views.palette import Palette
+from acotui.views.plot import legend, series_plot
+from acotui.views.text import Line, centred, span
+from acotui.views.tour_map import map_captions, tour_map
+
+# From this height up, there is room for the verdict in words.
+_TALL_ROWS = 36
+
+
+class LiveView(Container):
+    def __init__(self) -> None:
+        super().__init__(id="live")
+        self._map = Panel(id="map")
+        self._figures = Panel(id="figures")
+        self._plot = Panel(id="plot")
+        self._limits = Panel("Share of ceilings, estimated", id="limits")
+        self._kernels = Panel("Kernels", id="kernels")
+
+    def compose(self) -> ComposeResult:
+        yield from (self._map, self._figures, self._plot, self._limits, self._kernels)
+
+    def follow(self, state: RunState, layout: Layout, palette: Palette) -> None:
+        cities, device, profile = state.spec.cities, state.spec.device, state.profile
+        tours = state.best.order if state.best else None, state.glimpse
+        title, note = map_captions(cities, layout, palette)
+        self._map.caption(title + note, summary.best_tour(state, palette, with_optimum=False))
+        self._map.show(
+            lambda width, height: tour_map(layout.points, palette, width, height, *tours),
+            *(layout, palette, *tours),
+        )
+
+        options = " · ".join(f"{name} {value}" for name, value in state.spec.options.items())
+        self._figures.caption(
+            [span(f"{device.id} {device.name}", palette.of_device(device), bold=True)],
+            [span(options, palette.muted)],
+        )
+        self._figures.show(lambda width, _: summary.figures(state, palette, width), state, palette)
+
+        self._plot.caption([span("Tour length", palette.text, bold=True)], legend(state, palette))
+        self._plot.show(lambda *size: series_plot(state, palette, *size), state, palette)
+
+        if profile is None:
+            waiting = self._waiting(state, palette)
+            self._kernels.show(waiting, state, palette)
+            self._limits.show(lambda *_: [], palette)
+            return
+        is_tall = self.app.size.height >= _TALL_ROWS
+
+        def limits(width: int, _: int) -> list[Line]:
+            table = kernels.limits_table(profile, palette, width)
+            return [*table, [], *kernels.verdict(profile, device, palette, width)] if is_tall else table
+
+        self._limits.show(limits, profile, palette, is_tall)
+        self._kernels.show(
+            lambda width, _: kernels.kernel_table(profile, device, palette, width), profile, palette
+        )
+
+    @staticmethod
+    def _waiting(state: RunState, palette: Palette) -> Draw:
+        words, colour = summary.status(state, palette)
+        text = state.error or (words if state.ending else words + "…")
+        return lambda *size: centred(text, colour, *size)

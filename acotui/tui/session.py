@@ -1,0 +1,186 @@
+"""What the app knows and does, apart from how it looks.
+
+Slow work runs on one thread, in the order asked for, so a device never has two jobs at once and
+no key waits. That thread also imports NumPy and all that needs it, after the first paint.
+"""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from queue import SimpleQueue
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
+
+from acotui.devices.info import DeviceInfo
+from acotui.devices.inventory import Inventory
+from acotui.errors import AcotuiError
+from acotui.problems import DEFAULT_INPUT
+from acotui.runs.controls import Controls
+
+if TYPE_CHECKING:
+    from acotui.problems.cities import Cities
+    from acotui.problems.layout import Layout
+    from acotui.runs.run import Run
+    from acotui.runs.state import RunState
+
+_CLOSING_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Opening:
+    """What the command line was given, and has checked."""
+
+    source: str | None = None
+    cities: Cities | None = None
+    inventory: Inventory | None = None
+    device_id: str | None = None
+    controls: Mapping[str, Any] = field(default_factory=dict)
+    out: Path | None = None
+
+
+@dataclass(frozen=True)
+class Loaded:
+    source: str
+    cities: Cities
+    layout: Layout
+
+
+@dataclass(frozen=True)
+class Request:
+    workload: str
+    source: str
+    options: Mapping[str, Any]
+    controls: Controls
+
+
+class Session:
+    def __init__(self, opening: Opening) -> None:
+        self.inventory = opening.inventory
+        self.device_id = opening.device_id
+        self.loaded: Loaded | None = None
+        self.run: Run | None = None
+        self.run_layout: Layout | None = None
+        self.measuring: str | None = None
+        self.starting = False
+        self.complaints: SimpleQueue[str] = SimpleQueue()
+        self._opening = opening
+        self._jobs: SimpleQueue[Callable[[], object]] = SimpleQueue()
+        self._latest_start: object = None
+
+    def begin(self) -> None:
+        threading.Thread(target=self._work, daemon=True).start()
+
+    def _work(self) -> None:
+        self._attempt(lambda: self._load(self._opening.source or DEFAULT_INPUT, self._opening.cities))
+        self._attempt(self._discover)
+        while True:
+            self._attempt(self._jobs.get())
+
+    def _attempt(self, job: Callable[[], object]) -> None:
+        try:
+            job()
+        except AcotuiError as error:
+            self.complaints.put(str(error))
+        except Exception as error:
+            self.complaints.put(f"{type(error).__name__}: {error}")
+
+    @property
+    def state(self) -> RunState | None:
+        return self.run.state if self.run else None
+
+    @property
+    def is_live(self) -> bool:
+        return self.run is not None and self.run.state.ending is None
+
+    @property
+    def device(self) -> DeviceInfo | None:
+        devices = self.inventory.devices if self.inventory else ()
+        return next((device for device in devices if device.id == self.device_id), None)
+
+    def _discover(self) -> None:
+        from acotui.runs.discovery import discover
+
+        self.inventory = self.inventory or discover()
+        self.device_id = self.device_id or self.inventory.pick().id
+
+    def load(self, source: str) -> None:
+        self._jobs.put(lambda: self._load(source))
+
+    def _load(self, source: str, cities: Cities | None = None) -> Loaded:
+        from acotui.problems.inputs import load
+        from acotui.problems.layout import layout_of
+
+        cities = cities or load(source)
+        self.loaded = Loaded(source, cities, layout_of(cities))
+        return self.loaded
+
+    def learn_ceilings(self, measured: DeviceInfo) -> None:
+        if self.inventory and measured not in self.inventory.devices:
+            devices = (measured if d.id == measured.id else d for d in self.inventory.devices)
+            self.inventory = replace(self.inventory, devices=tuple(devices))
+
+    def measure(self, device: DeviceInfo) -> None:
+        def job() -> None:
+            from acotui.runs.discovery import measure
+
+            try:
+                self.learn_ceilings(measure(device))
+            finally:
+                self.measuring = None
+
+        self.measuring = device.id
+        self._jobs.put(job)
+
+    def start(self, request: Request) -> None:
+        """On the chosen device. A run in progress goes on until the new one is known to be good."""
+        ticket = self._latest_start = object()
+        self.starting = True
+
+        def job() -> None:
+            try:
+                if ticket is self._latest_start:
+                    self._start(request, ticket)
+            finally:
+                if ticket is self._latest_start:
+                    self.starting = False
+
+        self._jobs.put(job)
+
+    def _start(self, request: Request, ticket: object) -> None:
+        from acotui.devices.remembered import recall_ceilings
+        from acotui.runs.outputs import check_outputs
+        from acotui.runs.run import Run
+        from acotui.runs.spec import make_spec
+
+        # A file may have changed since it was read; a pipe cannot be read twice.
+        is_opening = request.source == self._opening.source and self.run is None
+        loaded = self._load(request.source, self._opening.cities if is_opening else None)
+        check_outputs(request.source, self._opening.out)
+        if self.inventory is None:
+            self._discover()
+        assert self.inventory
+        device = self.inventory.pick(self.device_id)
+        device = replace(device, measured=device.measured or recall_ceilings(device))
+        spec = make_spec(request.workload, request.options, request.controls, loaded.cities, device)
+        self._end_run()
+        if ticket is self._latest_start:
+            self.run, self.run_layout = Run(replace(spec, watched=True)), loaded.layout
+
+    def stop(self) -> None:
+        self._latest_start, self.starting = None, False
+        if self.run:
+            self.run.stop()
+
+    def _end_run(self) -> None:
+        if self.run:
+            self.run.stop()
+            self.run.wait(_CLOSING_SECONDS)
+
+    def close(self) -> RunState | None:
+        self._latest_start = None
+        self._end_run()
+        return self.state

@@ -1,0 +1,92 @@
+"""The first view: the devices, the chosen one's specs, the launch form and the input's cities."""
+
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container
+from textual.events import Click
+from textual.message import Message
+
+from acotui.tui.form import LaunchForm
+from acotui.tui.panel import Panel
+from acotui.tui.session import Session
+from acotui.views.devices import device_line, spec_card, unavailable_lines
+from acotui.views.palette import Palette
+from acotui.views.text import Line, centred, span
+
+
+class DeviceList(Panel, can_focus=True):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up,k", "app.choose_device(-1)", show=False),
+        Binding("down,j", "app.choose_device(1)", show=False),
+        Binding("enter", "app.start", show=False),
+    ]
+
+    class Clicked(Message):
+        def __init__(self, device_id: str) -> None:
+            super().__init__()
+            self.device_id = device_id
+
+    _ids_by_row: tuple[str, ...] = ()
+
+    def follow(self, session: Session, palette: Palette, most_rows: int) -> None:
+        inventory, chosen = session.inventory, session.device_id
+        devices = inventory.devices if inventory else ()
+        at = next((i for i, device in enumerate(devices) if device.id == chosen), 0)
+        first = max(0, min(at - most_rows // 2, len(devices) - most_rows))
+        shown = devices[first : first + most_rows]
+        self._ids_by_row = tuple(device.id for device in shown)
+
+        def draw(width: int, _: int) -> list[Line]:
+            if inventory is None:
+                return [[span("Asking the drivers…", palette.muted)]]
+            rows = [
+                [
+                    span("▶ " if device.id == chosen else "  ", palette.accent),
+                    *device_line(device, palette, width - 2),
+                ]
+                for device in shown
+            ]
+            return rows + unavailable_lines(inventory.unavailable, palette, width)
+
+        self.show(draw, inventory, chosen, palette, most_rows)
+        self.border_subtitle = f"{at + 1} of {len(devices)}" if len(shown) < len(devices) else ""
+
+    def on_click(self, event: Click) -> None:
+        offset = event.get_content_offset(self)
+        if offset and offset.y < len(self._ids_by_row):
+            self.post_message(self.Clicked(self._ids_by_row[offset.y]))
+
+
+class SetupView(Container):
+    def __init__(self, source: str, controls: Mapping[str, Any]) -> None:
+        super().__init__(id="setup")
+        self.devices = DeviceList("Devices", id="devices")
+        self.form = LaunchForm(source, controls)
+        self._card = Panel(id="card")
+        self._preview = Panel(id="preview")
+
+    def compose(self) -> ComposeResult:
+        yield from (self.devices, self._preview, self._card, self.form)
+
+    def follow(self, session: Session, palette: Palette) -> None:
+        self.devices.follow(session, palette, most_rows=max(3, self.app.size.height // 6))
+        if device := session.device:
+            unmeasured = "measuring…" if session.measuring == device.id else "press m"
+            self._card.caption([span(f"{device.id} {device.name}", palette.of_device(device), True)], [])
+            self._card.show(
+                lambda width, _: spec_card(device, palette, width, unmeasured),
+                *(device, palette, unmeasured),
+            )
+        elif session.inventory:
+            text = "No device was found. The list above has the command that adds one."
+            self._card.show(lambda *size: centred(text, palette.warning, *size), text, palette)
+        if loaded := session.loaded:
+            from acotui.views.tour_map import map_captions, tour_map
+
+            self._preview.caption(*map_captions(loaded.cities, loaded.layout, palette))
+            self._preview.show(
+                lambda *size: tour_map(loaded.layout.points, palette, *size), loaded, palette
+            )
