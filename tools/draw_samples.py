@@ -46,7 +46,8 @@ def ant(random):
         outside &= np.hypot((points.real - x) / width, (points.imag - y) / height) > 0.99
     # Spots give the ants choices to make; an outline alone has one obvious tour.
     spots = [
-        x + 0.85 * np.sqrt(random.uniform(size=99)) * random.choice(ellipse(0, y, width, height), 99)
+        x
+        + 0.85 * np.sqrt(random.uniform(size=99)) * random.choice(ellipse(0, y, width, height), 99)
         for x, y, width, height in body
     ]
     outline = thinned(points[outside], 3.6)

@@ -10,6 +10,7 @@ import click
 
 from acotui.cli.flags import FILE, flags_of, json_flag, run_flags
 from acotui.errors import AcotuiError
+from acotui.printable import printable
 from acotui.runs.controls import DEFAULT_SECONDS
 from acotui.workloads.registry import WORKLOADS
 from acotui.workloads.workload import Workload
@@ -112,8 +113,6 @@ cli = click.version_option(package_name="acotui")(
 
 
 def _fail(message: str, code: int) -> NoReturn:
-    from acotui.views.text import printable
-
     click.echo(f"acotui: {printable(message)}", err=True)
     sys.exit(code)
 

@@ -75,7 +75,9 @@ def describe(device: Any, driver: Driver, index: int) -> DeviceInfo:
     if simds := _optional(device, "simd_per_compute_unit_amd"):
         cores = info.compute_units * simds * (_optional(device, "simd_width_amd") or 0)
         # AMD reports a compute unit's cache as the global one.
-        return replace(info, cores=cores or None, l1_cache_bytes=device.global_mem_cache_size or None)
+        return replace(
+            info, cores=cores or None, l1_cache_bytes=device.global_mem_cache_size or None
+        )
     return replace(info, l2_cache_bytes=device.global_mem_cache_size or None)
 
 

@@ -29,8 +29,8 @@ def load(source: Input) -> Cities:
         return from_array(source)
 
     # os.path, unlike Path, never raises on text that cannot be a file's name.
-    path = os.path.expanduser(source)  # noqa: PTH111
-    if os.path.exists(path) and not os.path.isdir(path):  # noqa: PTH110, PTH112
+    path = os.path.expanduser(source)
+    if os.path.exists(path) and not os.path.isdir(path):
         return read_tsplib(Path(path))
     name = source.strip().lower()
     kind, colon, count = name.partition(":")

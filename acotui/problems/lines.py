@@ -13,7 +13,7 @@ from typing import IO
 from acotui.errors import InputError
 from acotui.problems.limits import MAX_FILE_BYTES, MAX_LINE_BYTES
 
-_SEPARATORS = str.maketrans(",;|\"", "    ")
+_SEPARATORS = str.maketrans(',;|"', "    ")
 _COMMA_INSIDE_NUMBER = re.compile(r"\d,\d")
 _TWO_FIELDS = re.compile(r"[\d.][\s;|]+[-+.\d]")
 _TOO_LARGE = f"the limit is {MAX_FILE_BYTES // 2**30} GiB after decompression"
@@ -106,4 +106,6 @@ def open_lines(path: Path) -> Iterator[Lines]:
         with opener(path, "rt", encoding="utf-8-sig", errors="replace") as stream:
             yield Lines(stream, path)
     except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from None
+        raise InputError(
+            f"cannot read {path}: {getattr(error, 'strerror', None) or error}"
+        ) from None

@@ -69,6 +69,6 @@ def nearest_neighbours(matrix: Integers, count: int) -> Integers:
         keys = matrix[rows[0] : rows[-1] + 1].astype(key_type) << key_type(index_bits) | indices
         keys[np.arange(len(rows)), rows] = np.iinfo(key_type).max
         keys.partition(count - 1, axis=1)
-        return (np.sort(keys[:, :count]) & key_type(2**index_bits - 1)).astype(np.int64)
+        return np.asarray(np.sort(keys[:, :count]) & key_type(2**index_bits - 1), np.int64)
 
     return np.concatenate(_by_row_blocks(size, nearest))

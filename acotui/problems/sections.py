@@ -26,7 +26,7 @@ LAYOUTS |= {
 
 
 def holds_numbers(line: str) -> bool:
-    return line.lstrip('"')[0] in "+-.0123456789"
+    return line.lstrip('",;').startswith(tuple("+-.0123456789"))
 
 
 def _rows(lines: Lines) -> Iterator[list[str]]:
@@ -41,7 +41,7 @@ def _rows(lines: Lines) -> Iterator[list[str]]:
 def read_points(lines: Lines, dimensions: int | None, size: int | None) -> tuple[Integers, Floats]:
     """Each city's number and its coordinates; the first line tells how many, if need be."""
     line_of: dict[int, int] = {}
-    points = []
+    points: list[list[float]] = []
     for fields in _rows(lines):
         dimensions = dimensions or (3 if len(fields) == 4 else 2)
         if len(fields) != 1 + dimensions:

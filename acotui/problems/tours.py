@@ -1,12 +1,14 @@
 """Tour files, in TSPLIB's format or as a bare list of city numbers."""
 
 import os
+import re
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from acotui.errors import InputError
+from acotui.printable import printable
 from acotui.problems.cities import Cities, Integers
 from acotui.problems.lines import open_lines
 from acotui.problems.sections import holds_numbers, read_city_list
@@ -29,6 +31,11 @@ def order_of(tour: str | os.PathLike[str] | ArrayLike | None, cities: Cities) ->
     return by_label[np.searchsorted(labels, tour)]
 
 
+def _starts_with_numbers(line: str) -> bool:
+    """A title may start with one number, but not with two."""
+    return all(map(holds_numbers, re.findall(r"[^\s,;|]+", line[:100])[:2]))
+
+
 def read_tour(path: Path, cities: Cities) -> Integers:
     """The file's first tour, as indices into `cities`."""
     with open_lines(path) as lines:
@@ -38,7 +45,7 @@ def read_tour(path: Path, cities: Cities) -> Integers:
                 raise lines.error(f"{keyword} belongs in an instance; a tour has a TOUR_SECTION")
             if keyword == "TOUR_SECTION" and not rest:
                 break
-            if keyword == "TOUR_SECTION" or holds_numbers(line):
+            if keyword == "TOUR_SECTION" or _starts_with_numbers(line):
                 lines.put_back(rest if keyword else line)
                 break
         line_of: dict[int, int] = {}
@@ -59,7 +66,7 @@ def read_tour(path: Path, cities: Cities) -> Integers:
 def tour_text(cities: Cities, order: Integers) -> str:
     return "\n".join(
         [
-            f"NAME : {cities.name}.tour",
+            f"NAME : {printable(cities.name)}.tour",
             f"COMMENT : Length {cities.in_input_units(cities.tour_length(order))}",
             "TYPE : TOUR",
             f"DIMENSION : {cities.size}",

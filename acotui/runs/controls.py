@@ -12,7 +12,9 @@ class Controls(msgspec.Struct, frozen=True, kw_only=True):
     seed: Annotated[
         int, Meta(ge=0, le=2**63 - 1, description="The same seed and steps repeat a run.")
     ] = 1
-    steps: Annotated[int, Meta(ge=1, le=10**15, description="Stop after this many steps.")] | None = None
+    steps: (
+        Annotated[int, Meta(ge=1, le=10**15, description="Stop after this many steps.")] | None
+    ) = None
     seconds: Annotated[float, Meta(ge=0, description="Stop after this long.")] | None = None
     target: Annotated[float, Meta(ge=0, description="Stop at a tour this short.")] | None = None
 

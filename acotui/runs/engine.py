@@ -123,7 +123,10 @@ class Engine:
             self._meter.timing = left % timed_every == 0
             for fraction in self._solver.step():
                 self._fraction = fraction
-                if self._best_length is None or perf_counter() - self._lap_started > _REPORT_SECONDS:
+                if (
+                    self._best_length is None
+                    or perf_counter() - self._lap_started > _REPORT_SECONDS
+                ):
                     self._checkpoint()
                     if self._ending():
                         return
@@ -143,7 +146,11 @@ class Engine:
     def _ending(self) -> Ending | None:
         controls, best = self._spec.controls, self._best_length
         target = controls.target
-        if target is not None and best is not None and self._spec.cities.in_input_units(best) <= target:
+        if (
+            target is not None
+            and best is not None
+            and self._spec.cities.in_input_units(best) <= target
+        ):
             return "target"
         if self._steps == controls.steps:
             return "steps"

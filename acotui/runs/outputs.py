@@ -12,10 +12,12 @@ from acotui.runs.state import RunState
 
 def check_outputs(source: object, *outputs: Path | None) -> None:
     """Before the run, so that its work is not lost at the end."""
-    taken = {os.path.realpath(os.path.expanduser(source))} if isinstance(source, str | Path) else set()  # noqa: PTH111
+    taken = (
+        {os.path.realpath(os.path.expanduser(source))} if isinstance(source, str | Path) else set()
+    )
     for path in filter(None, outputs):
         target = os.path.realpath(path)
-        if target in taken and os.path.isfile(target):  # noqa: PTH113
+        if target in taken and os.path.isfile(target):
             raise InputError(f"{path} is the input, and would be overwritten")
         if outputs.count(path) > 1:
             raise InputError(f"{path} cannot be both the tour and the record")

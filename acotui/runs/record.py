@@ -1,4 +1,4 @@
-"""A run's events in a file: a header line, the spec, then the stream with most of it thinned out."""
+"""A run's events in a file: a header line, the spec, then the stream, thinned out."""
 
 from collections.abc import Iterator
 from contextlib import suppress

@@ -13,13 +13,14 @@ from textual.binding import Binding, BindingType
 from textual.widgets import Footer, Input
 
 from acotui.errors import AcotuiError
+from acotui.printable import printable
 from acotui.problems import DEFAULT_INPUT
 from acotui.tui.panel import Panel
 from acotui.tui.session import Opening, Request, Session
 from acotui.tui.setup import DeviceList, SetupView
 from acotui.tui.theming import textual_theme
 from acotui.views.palette import Palette, load_palettes
-from acotui.views.text import Line, printable, span
+from acotui.views.text import Line, span
 
 if TYPE_CHECKING:
     from acotui.runs.run import Run
@@ -171,7 +172,11 @@ class AcotuiApp(App[None]):
         self.session.stop()
 
     async def action_choose_device(self, by: int) -> None:
-        ids = [device.id for device in self.session.inventory.devices] if self.session.inventory else []
+        ids = (
+            [device.id for device in self.session.inventory.devices]
+            if self.session.inventory
+            else []
+        )
         if self.session.device_id in ids:
             self.session.device_id = ids[(ids.index(self.session.device_id) + by) % len(ids)]
             await self._frame()

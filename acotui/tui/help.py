@@ -25,10 +25,10 @@ went another way. With no limit set, the first 60 steps are slowed for the eye, 
 [i]Spread[/] is the range of the middle half of the times, over the median. \
 [i]GB/s[/] counts the bytes asked for, from cache or memory. \
 [i]Host[/] is the time in which the device ran nothing.
-[b]Ceilings[/]  The distinct bytes that a kernel touches and the operations that it does, as shares \
-of what the device was measured to do. A ceiling is named as the bound from 60% up. Under that, \
-[i]latency[/] means that each step waits for the one before, and [i]launch[/] that the kernel is \
-too short to matter."""
+[b]Ceilings[/]  The distinct bytes that a kernel touches and the operations that it does, as \
+shares of what the device was measured to do. A ceiling is named as the bound from 60% up. Under \
+that, [i]latency[/] means that each step waits for the one before, and [i]launch[/] that the \
+kernel is too short to matter."""
 
 
 class Help(ModalScreen[None]):

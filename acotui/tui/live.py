@@ -57,7 +57,11 @@ class LiveView(Container):
 
         def limits(width: int, _: int) -> list[Line]:
             table = kernels.limits_table(profile, palette, width)
-            return [*table, [], *kernels.verdict(profile, device, palette, width)] if is_tall else table
+            return (
+                [*table, [], *kernels.verdict(profile, device, palette, width)]
+                if is_tall
+                else table
+            )
 
         self._limits.show(limits, profile, palette, is_tall)
         self._kernels.show(

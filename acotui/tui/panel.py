@@ -15,7 +15,9 @@ Draw = Callable[[int, int], list[Line]]
 
 
 def as_content(line: Line) -> Content:
-    return Content.assemble(*((part.text, str(part.style or "").replace("not bold", "")) for part in line))
+    return Content.assemble(
+        *((part.text, str(part.style or "").replace("not bold", "")) for part in line)
+    )
 
 
 class Panel(Widget):
@@ -47,7 +49,9 @@ class Panel(Widget):
 
     def _lines_at(self, width: int) -> list[Line]:
         if width not in self._lines:
-            self._lines[width] = self._draw(width, max(self.content_size.height, 1)) if width > 0 else []
+            self._lines[width] = (
+                self._draw(width, max(self.content_size.height, 1)) if width > 0 else []
+            )
         return self._lines[width]
 
     def on_resize(self) -> None:
@@ -65,4 +69,4 @@ class Panel(Widget):
 
 
 def _same(a: object, b: object) -> bool:
-    return a is b or (isinstance(a, str | int | None) and a == b)
+    return a is b or (isinstance(a, str | int) and isinstance(b, str | int) and a == b)

@@ -13,9 +13,9 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList
 from textual.widgets.option_list import Option
 
+from acotui.printable import printable
 from acotui.problems.generators import GENERATORS
 from acotui.problems.inputs import sample_names
-from acotui.views.text import printable
 
 _SUFFIXES = (".tsp", ".atsp", ".tsp.gz", ".atsp.gz")
 _GENERATED_CITIES = 400
@@ -101,7 +101,7 @@ def _in_folder(typed: str) -> Iterator[tuple[str, str, str]]:
         is_hidden = name.startswith(".") and name != os.pardir and not start.startswith(".")
         if is_hidden or not name.lower().startswith(start.lower()):
             continue
-        path = os.path.join(folder, name)  # noqa: PTH118
+        path = os.path.join(folder, name)
         if not is_file:
             yield os.path.normpath(path).rstrip(os.sep) + os.sep, name + os.sep, "folder"
         elif name.lower().endswith(_SUFFIXES) or name == start:

@@ -75,7 +75,9 @@ class Session:
         threading.Thread(target=self._work, daemon=True).start()
 
     def _work(self) -> None:
-        self._attempt(lambda: self._load(self._opening.source or DEFAULT_INPUT, self._opening.cities))
+        self._attempt(
+            lambda: self._load(self._opening.source or DEFAULT_INPUT, self._opening.cities)
+        )
         self._attempt(self._discover)
         while True:
             self._attempt(self._jobs.get())

@@ -75,7 +75,9 @@ class SetupView(Container):
         self.devices.follow(session, palette, most_rows=max(3, self.app.size.height // 6))
         if device := session.device:
             unmeasured = "measuring…" if session.measuring == device.id else "press m"
-            self._card.caption([span(f"{device.id} {device.name}", palette.of_device(device), True)], [])
+            self._card.caption(
+                [span(f"{device.id} {device.name}", palette.of_device(device), True)], []
+            )
             self._card.show(
                 lambda width, _: spec_card(device, palette, width, unmeasured),
                 *(device, palette, unmeasured),

@@ -11,7 +11,9 @@ _LABEL_WIDTH = 11
 
 
 def _same_hardware(device: DeviceInfo) -> str:
-    return f"same hardware as {', '.join(device.same_hardware_as)}" if device.same_hardware_as else ""
+    return (
+        f"same hardware as {', '.join(device.same_hardware_as)}" if device.same_hardware_as else ""
+    )
 
 
 def device_line(device: DeviceInfo, palette: Palette, width: int) -> Line:
@@ -40,7 +42,9 @@ def _facts(device: DeviceInfo) -> list[tuple[str, str]]:
     caches = [f"L{n} {units.size(size)}" for n, size in enumerate(levels, start=1) if size]
     bus = units.UNKNOWN
     if device.bus_width_bits or device.memory_clock_mhz:
-        bus = f"{_count(device.bus_width_bits, 'bits')}, clock {_megahertz(device.memory_clock_mhz)}"
+        bus = (
+            f"{_count(device.bus_width_bits, 'bits')}, clock {_megahertz(device.memory_clock_mhz)}"
+        )
     shared = ", shared with host" if device.shares_host_memory else ""
     version = device.api_version or API_NAMES[device.api]
     return [

@@ -71,7 +71,9 @@ def kernel_table(profile: Profile, device: DeviceInfo, palette: Palette, width: 
     titles = "kernel".ljust(_NAME_WIDTH) + "".join(c.title.rjust(c.width) for c in _COLUMNS)
     transfers = line(profile.transfers, palette.muted)
     if device.shares_host_memory and not profile.transfers.calls:
-        transfers[1:] = [span("0".rjust(8) + "  the device shares the host's memory", palette.muted)]
+        transfers[1:] = [
+            span("0".rjust(8) + "  the device shares the host's memory", palette.muted)
+        ]
     host = line(Row(name="host", calls=0, time_share=profile.host_share), palette.muted)
     host[1] = span("–".rjust(8) + host[1].text[8:], palette.muted)
     return [
@@ -103,7 +105,11 @@ def limits_table(profile: Profile, palette: Palette, width: int) -> list[Line]:
             span(" bound", palette.muted, bold=True),
         ]
     ]
-    bound_colours = {"memory": palette.bandwidth, "cache": palette.bandwidth, "compute": palette.compute}
+    bound_colours = {
+        "memory": palette.bandwidth,
+        "cache": palette.bandwidth,
+        "compute": palette.compute,
+    }
     for row in profile.kernels:
         lines.append(
             [

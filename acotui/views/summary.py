@@ -80,7 +80,9 @@ def figures(state: RunState, palette: Palette, width: int) -> list[Line]:
         return []
     cities, noun = state.spec.cities, workload_named(state.spec.workload).step_name
     gap = cities.gap_percent(state.best.length)
-    above = "" if gap is None else f", {units.gap(gap)}" + (f" over {cities.optimum:,}" if gap else "")
+    above = (
+        "" if gap is None else f", {units.gap(gap)}" + (f" over {cities.optimum:,}" if gap else "")
+    )
     time, _, unit = (units.duration(state.ms_per_step) if state.ms_per_step else "").partition(" ")
     length = units.tour_length(cities.in_input_units(state.best.length))
     split, colour = width * 5 // 8, palette.of_device(state.spec.device)

@@ -7,6 +7,8 @@ from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 
+from acotui.printable import printable
+
 Line = list[Segment]
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
@@ -15,13 +17,6 @@ _LARGE_DIGITS = [
     "│ │  │  ╭─╯  ─┤ ╰─┤ ╰─╮ ├─╮   │ ├─┤ ╰─┤ ",
     "╰─╯ ╶┴╴ ╰─╴ ╶─╯   ╵ ╶─╯ ╰─╯   ╵ ╰─╯ ╶─╯ ",
 ]
-
-
-def printable(text: str) -> str:
-    """Text from a file or a driver, with nothing left that a terminal would obey."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in text)
 
 
 @lru_cache(maxsize=512)

@@ -42,7 +42,10 @@ def _anticlockwise(loop: Floats) -> Floats:
 
 
 def map_captions(cities: Cities, layout: Layout, palette: Palette) -> tuple[Line, Line]:
-    title = [span(cities.name, palette.text, bold=True), span(f" {cities.size:,} cities", palette.muted)]
+    title = [
+        span(cities.name, palette.text, bold=True),
+        span(f" {cities.size:,} cities", palette.muted),
+    ]
     return title, [span(" · estimated map", palette.muted)] if layout.estimated else []
 
 

@@ -26,7 +26,9 @@ def elapsed(seconds: float) -> str:
     if seconds < 60:
         return duration(1e3 * seconds) if seconds else "0 s"
     hours, rest = divmod(int(seconds), 3600)
-    return f"{hours}:{rest // 60:02}:{rest % 60:02}" if hours else f"{rest // 60}:{rest % 60:02} min"
+    return (
+        f"{hours}:{rest // 60:02}:{rest % 60:02}" if hours else f"{rest // 60}:{rest % 60:02} min"
+    )
 
 
 def size(count: int | None) -> str:

@@ -10,7 +10,9 @@ from acotui.errors import InputError
 _USABLE_SHARE = 0.9
 
 
-def check_fits(device: DeviceInfo, cities: int, buffers_for: Callable[[int], Iterable[int]]) -> None:
+def check_fits(
+    device: DeviceInfo, cities: int, buffers_for: Callable[[int], Iterable[int]]
+) -> None:
     """`buffers_for` gives the size in bytes of each buffer that so many cities need."""
 
     def too_large(count: int) -> bool:
@@ -23,7 +25,7 @@ def check_fits(device: DeviceInfo, cities: int, buffers_for: Callable[[int], Ite
     if too_large(cities):
         fitting = bisect_left(range(1, cities + 1), True, key=too_large)
         raise InputError(
-            f"{cities:,} cities need {sum(buffers_for(cities)) / 2**30:.2f} GiB, but {device.id} has "
-            f"{device.memory_bytes / 2**30:.2f} GiB, in pieces of at most "
+            f"{cities:,} cities need {sum(buffers_for(cities)) / 2**30:.2f} GiB, but "
+            f"{device.id} has {device.memory_bytes / 2**30:.2f} GiB, in pieces of at most "
             f"{device.max_allocation_bytes / 2**30:.2f} GiB; {fitting:,} cities would fit"
         )

@@ -74,7 +74,7 @@ def _parsed(option: Option, value: Any) -> Any:
         if word in ("true", "false"):
             return word == "true"
     elif isinstance(value, str | numbers.Real):
-        with suppress(ValueError):
+        with suppress(ValueError, OverflowError):
             number = int(word) if option.kind is int and word.isdigit() else float(word)
             in_range = (option.least is None or option.least <= number) and (
                 option.most is None or number <= option.most

@@ -200,7 +200,7 @@ INLINE void write_links(Team team, GLOBAL u32 *links, int ant, LOCAL u32 *path, 
 }
 
 INLINE u64 tour_length(Team team, GLOBAL const u32 *links,
-                       GLOBAL const Distance *RESTRICT distances, int ant) {
+                       GLOBAL const Distance *distances, int ant) {
     u64 length = 0;
     for (int start = team.lane; start < CITIES; start += LOADS_IN_FLIGHT * TEAM_SIZE) {
         UNROLL for (int k = 0; k < LOADS_IN_FLIGHT; k++) {

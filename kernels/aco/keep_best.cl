@@ -13,7 +13,7 @@ typedef struct {
     u32 padding;
 } Tally;
 
-INLINE void keep(Team team, GLOBAL Kept *kept, GLOBAL const u32 *RESTRICT links, int ant,
+INLINE void keep(Team team, GLOBAL Kept *kept, GLOBAL const u32 *links, int ant,
                  u64 length) {
     PARTLY_UNROLL for (int city = team.lane; city < CITIES; city += TEAM_SIZE)
         kept->next[city] = (u16)next_of(links[link_index(ant, city)]);

@@ -44,8 +44,8 @@ INLINE void add_deposit(Sums *sums, int city, u32 deposit) {
 }
 
 INLINE void sum_deposits(Team team, LOCAL u32 *tile, int tile_start, int city,
-                         GLOBAL const Favourites *favourites, GLOBAL const u32 *RESTRICT links,
-                         GLOBAL const float *RESTRICT rewards, float to_fixed_point, int ants) {
+                         GLOBAL const Favourites *favourites, GLOBAL const u32 *links,
+                         GLOBAL const float *rewards, float to_fixed_point, int ants) {
     Sums sums = {tile, tile_start};
     UNROLL for (int k = 0; k < BUSY_CITIES; k++) sums.busy_city[k] = favourites->city[k];
     for (int column = team_column(team); column < TILE; column += TEAM_WIDTH)
@@ -78,8 +78,8 @@ INLINE vfloat log_weight(vfloat trail, vfloat distance, float alpha, float beta)
 }
 
 // Moves the nearby cities' weights out of the row and into their own short list.
-INLINE void split_off_nearby(Team team, GLOBAL float *row, GLOBAL const u16 *RESTRICT cities,
-                             GLOBAL float *RESTRICT nearby_weights, int city) {
+INLINE void split_off_nearby(Team team, GLOBAL float *row, GLOBAL const u16 *cities,
+                             GLOBAL float *nearby_weights, int city) {
     for (int slot = team.lane; slot < SLOTS - FULL_RULE; slot += TEAM_SIZE) {
         int other = cities[slot];
         nearby_weights[slot] = other == city ? NEVER : row[other];

@@ -23,7 +23,12 @@ _CITY_SUMMED = Work(requested_bytes=4, float_operations=5, integer_operations=2)
 
 class Launches:
     def __init__(
-        self, plan: Plan, options: AcoOptions, seed: int, meter: Meter, buffers: Mapping[str, Buffer]
+        self,
+        plan: Plan,
+        options: AcoOptions,
+        seed: int,
+        meter: Meter,
+        buffers: Mapping[str, Buffer],
     ) -> None:
         local_bytes = meter.device.info.local_memory_bytes
         program = meter.device.build(KERNEL_FILES, plan.defines(local_bytes))
@@ -33,7 +38,7 @@ class Launches:
 
         self._build_tours = bind(
             "build_tours",
-            "favourites nearby_cities nearby_weights weights distances links walks rewards"
+            "favourites nearby_cities nearby_weights weights distances links walks rewards",
         )
         self._keep_best = bind("keep_best", "walks links best latest tallies")
         self._update_trails = bind(
@@ -59,7 +64,9 @@ class Launches:
         counted = Work(distinct_bytes=distinct).plus(scanned, 32 * blocks)
         self._build_tours.add_counted(counted.plus(_NEARBY_SLOT, nearby_draws * plan.slots))
 
-    def keep_best(self, tally_index: int, opens_step: bool, glimpse: bool, first: int, count: int) -> None:
+    def keep_best(
+        self, tally_index: int, opens_step: bool, glimpse: bool, first: int, count: int
+    ) -> None:
         read = count * WALK.itemsize
         work = Work(read, read, float_operations=2 * count, integer_operations=5 * count)
         self._keep_best(1, work, *map(int32, (tally_index, opens_step, glimpse, first, count)))

@@ -15,7 +15,10 @@ class AcoOptions(msgspec.Struct, frozen=True, kw_only=True):
         | None
     ) = None
     candidates: Annotated[
-        int, Meta(ge=0, description="Draw among this many nearest cities; 0 is the full rule.")
+        int,
+        Meta(
+            ge=0, le=10**9, description="Draw among this many nearest cities; 0 is the full rule."
+        ),
     ] = 32
     alpha: Annotated[float, Meta(ge=0, le=1e6, description="How much trails count.")] = 1.0
     beta: Annotated[float, Meta(ge=0, le=1e6, description="How much nearness counts.")] = 2.0

@@ -1,0 +1,7 @@
+"""Text from a file or a driver, with nothing left in it that a terminal would obey."""
+
+
+def printable(text: str) -> str:
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in text)

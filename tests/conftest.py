@@ -1,0 +1,69 @@
+import multiprocessing
+import os
+import shutil
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache
+
+import on_device
+import pytest
+from hypothesis import settings
+
+from acotui.runs.discovery import discover
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    """Nothing is read from, or left in, the user's own caches."""
+    caches = tempfile.mkdtemp(prefix="acotui-tests-")
+    os.environ["XDG_CACHE_HOME"] = caches
+    config.add_cleanup(lambda: shutil.rmtree(caches, ignore_errors=True))
+
+
+@cache
+def devices():
+    return discover().devices
+
+
+@cache
+def process_for(driver):
+    """As in the product, a driver is never loaded into the process that asks."""
+    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
+
+
+class Bench:
+    """A device with one form of team. `bench(function, ...)` calls `function(device, ...)`."""
+
+    def __init__(self, info, form):
+        self.info, self.form = info, form
+
+    def __call__(self, function, *arguments, **keywords):
+        job = on_device.call, self.info, self.form, function, arguments, keywords
+        return process_for(self.info.driver).submit(*job).result()
+
+
+@cache
+def forms_of(info):
+    forms = process_for(info.driver).submit(on_device.team_forms, info).result()
+    # PoCL takes up to 20 s to build a kernel with this many barriers; other devices cover it.
+    return [form for form in forms if form != "group" or "Portable" not in info.runtime]
+
+
+def pytest_generate_tests(metafunc):
+    """`info` and `bench` go through every device; `any_form` also through its forms of team."""
+    wanted = {"info", "bench", "any_form"} & set(metafunc.fixturenames)
+    if wanted and not devices():
+        pytest.exit("there is no compute device: see `acotui devices`", returncode=1)
+    if "info" in wanted:
+        metafunc.parametrize("info", devices(), ids=lambda info: info.id)
+    for name, count in (("bench", 1), ("any_form", None)):
+        if name in wanted:
+            benches = [Bench(info, form) for info in devices() for form in forms_of(info)[:count]]
+            metafunc.parametrize(name, benches, ids=lambda bench: f"{bench.info.id}-{bench.form}")
+
+
+@pytest.fixture
+def every_device():
+    return devices()

@@ -1,0 +1,127 @@
+"""The halves of tests that run beside a driver, in a process of their own."""
+
+import os
+from contextlib import contextmanager
+from dataclasses import dataclass
+from queue import SimpleQueue
+
+import numpy as np
+from msgspec.structs import replace
+
+from acotui.devices.drivers import load_backend
+from acotui.devices.teams import FORM_VARIABLE, nvidia_shapes
+from acotui.errors import WrongAnswerError
+from acotui.runs.engine import Engine
+from acotui.workloads import slicer
+from acotui.workloads.aco import colony
+from acotui.workloads.aco.options import AcoOptions
+from acotui.workloads.meter import Meter
+
+
+def team_forms(info):
+    backend = load_backend(info.driver)
+    if info.api == "cuda":
+        return list(nvidia_shapes(0))
+    return list(backend.opencl_specs.team_shapes(backend._native_devices()[info.index_in_driver]))
+
+
+def call(info, form, function, arguments, keywords):
+    os.environ[FORM_VARIABLE] = form
+    return function(load_backend(info.driver).open_device(info), *arguments, **keywords)
+
+
+@dataclass
+class Step:
+    """One step of a colony, with cities in the input's order."""
+
+    trails_before: np.ndarray
+    trails_after: np.ndarray
+    # For each ant of the step's last round.
+    following: np.ndarray
+    preceding: np.ndarray
+    lengths: np.ndarray
+    scanned_blocks: int
+    report: object
+    # The input's index of each of the device's cities.
+    city_at: np.ndarray
+
+
+def run_colony(device, cities, steps=1, skip=0, seed=1, slice_seconds=0.04, **options):
+    """Gives `steps` Steps, after `skip` that are not looked at."""
+    slicer._LONGEST_SECONDS = slice_seconds
+    meter = Meter(device)
+    resolved = colony.resolve(AcoOptions(**options), cities, device.info)
+    solver = colony.start(resolved, cities, seed, meter)
+    size, ants, city_at = cities.size, solver.plan.round_ants, solver.city_at
+    place_of = np.argsort(city_at)
+
+    def read(name):
+        with meter.reading(solver.buffers[name]) as array:
+            return array.copy()
+
+    def trails():
+        return read("trails")[np.ix_(place_of, place_of)] if size < 1000 else None
+
+    for _ in range(skip):
+        list(solver.step())
+    solver.report()
+    history = []
+    for _ in range(steps):
+        before = trails()
+        list(solver.step())
+        links = read("links").transpose(1, 0, 2).reshape(ants, -1)[:, place_of]
+        walks = read("walks")
+        history.append(
+            Step(
+                before,
+                trails(),
+                city_at[links >> 16],
+                city_at[links & 0xFFFF],
+                walks["length"],
+                int(walks["scanned_blocks"].sum()),
+                solver.report(),
+                city_at,
+            )
+        )
+    return history
+
+
+def round_trip(device, array, shares_host_memory):
+    """Gives the array as read back, and the seconds of each copy that it took."""
+    device.info = replace(device.info, shares_host_memory=shares_host_memory)
+    copies = []
+    buffer = device.allocate(array.shape, array.dtype)
+    with device.access(buffer, False, copies.append) as fresh:
+        assert not fresh.any()
+    with device.access(buffer, True, copies.append) as target:
+        target[:] = array
+    with device.access(buffer, False, copies.append) as source:
+        result = source.copy()
+    device.finish()
+    return result, [timer() for timer in copies]
+
+
+def run_on_faulty_device(device, spec, field):
+    """Spoils the best tour's `field` from its second reading on. Gives the events and the error."""
+    access, readings = device.access, []
+
+    @contextmanager
+    def faulty_access(buffer, write, on_copy):
+        with access(buffer, write, on_copy) as array:
+            if write or "next" not in (array.dtype.names or ()):
+                yield array
+                return
+            spoiled = array.copy()
+            if readings:
+                spoiled["length"] -= np.uint64(1)
+                spoiled["next"][0, :5] *= np.uint16(field != "next")
+            readings.append(spoiled)
+            yield spoiled
+
+    device.access = faulty_access
+    events = []
+    try:
+        Engine(spec, lambda: device, events.append, SimpleQueue()).run()
+    except WrongAnswerError as error:
+        return events, str(error)
+    return events, None

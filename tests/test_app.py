@@ -1,0 +1,167 @@
+"""The app, driven by keys and the mouse, on the machine's real devices."""
+
+import asyncio
+import time
+from functools import wraps
+from inspect import signature
+
+import psutil
+import pytest
+from helpers import FIXTURES
+
+import acotui
+from acotui.tui.app import AcotuiApp
+from acotui.tui.session import Opening
+
+
+class User:
+    def __init__(self, pilot):
+        self.pilot, self.app, self.session = pilot, pilot.app, pilot.app.session
+        self.press, self.click = pilot.press, pilot.click
+
+    def screen(self):
+        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+    async def until(self, condition):
+        deadline = time.monotonic() + 60
+        while not condition():
+            assert time.monotonic() < deadline, self.screen()
+            await asyncio.sleep(0.03)
+
+    async def sees(self, *texts):
+        await self.until(lambda: all(text in self.screen() for text in texts))
+
+
+def in_app(size=(80, 24), **opening):
+    def decorate(script):
+        async def main(fixtures):
+            app = AcotuiApp(Opening(**opening))
+            try:
+                async with app.run_test(size=size, notifications=True) as pilot:
+                    await script(User(pilot), **fixtures)
+            finally:
+                app.session.close()
+
+        @wraps(script)
+        def test(**fixtures):
+            asyncio.run(main(fixtures))
+
+        # pytest is to supply every argument but the user.
+        del test.__wrapped__
+        test.__signature__ = _without_first_parameter(script)
+        return test
+
+    return decorate
+
+
+def _without_first_parameter(function):
+    whole = signature(function)
+    return whole.replace(parameters=list(whole.parameters.values())[1:])
+
+
+@in_app()
+async def test_one_key_starts_a_run_even_before_the_devices_are_in(user):
+    await user.press("s")
+    await user.sees("running", "best tour", "build_tours", "transfers", "host", "latency", "q quit")
+    assert user.session.state.glimpse is not None
+
+    await user.press("space")
+    await user.sees("paused")
+    steps = user.session.state.clock.steps
+    await user.press("space")
+    await user.until(lambda: user.session.state.clock.steps > steps)
+    await user.press("x")
+    await user.sees("stopped", f"{user.session.state.best.length:,}"[:2])
+    await user.press("escape")
+    await user.sees("Devices", "GFLOP/s")
+    assert "press m" not in user.screen()
+
+
+@in_app(size=(200, 60), source="grid:64", controls={"steps": "30"})
+async def test_the_same_run_goes_round_every_device(user, every_device):
+    await user.press("s")
+    visited = []
+    for _ in every_device:
+        await user.until(
+            lambda: user.session.state and user.session.state.spec.device.id not in visited
+        )
+        await user.sees("done", "30 iterations", "optimum", "per iteration")
+        assert user.session.run.wait(30)
+        visited.append(user.session.state.spec.device.id)
+        await user.press("d")
+    assert sorted(visited) == sorted(device.id for device in every_device)
+
+
+@in_app()
+async def test_the_form_refuses_a_bad_value_and_runs_a_good_one(user, every_device):
+    await user.sees(every_device[0].id, "compute units", "theoretical")
+    await user.click("#devices", offset=(5, 1))
+    assert user.session.device_id == every_device[0].id
+    await user.click("#option-ants")
+    await user.press("x", "enter")
+    await user.sees("ants must be a whole number")
+    assert user.session.run is None
+    user.app.clear_notifications()
+    await user.press("backspace", "7", "down", "5")
+    await user.click("#start")
+    await user.sees("best tour")
+    options = user.session.state.spec.options
+    assert (options["ants"], options["candidates"]) == (7, 5)
+
+
+@in_app()
+async def test_a_file_is_picked_solved_and_its_tour_written(user, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "[b]maps").mkdir()
+    named = (FIXTURES / "kite.tsp").read_text().replace("kite", "../[/b]kite")
+    (tmp_path / "[b]maps" / "kite.tsp").write_text(named)
+    (tmp_path / "[b]maps" / "broken.tsp").write_text(named.replace("2100.5", "[red]"))
+    (tmp_path / "b-kite.tour").write_text("an earlier tour")
+
+    await user.press("o")
+    await user.sees("galaxy", "[b]maps/")
+    await user.press("[", "enter")
+    await user.sees("broken.tsp")
+    await user.press("enter")
+    await user.sees("line 8: '[red]' is not a number")
+    await user.press("o", "[", "enter")
+    await user.sees("TSPLIB file")
+    await user.press("down", "enter", "s")
+    await user.sees("../[/b]kite", "best tour 6,600")
+    await user.press("w")
+    assert acotui.length(FIXTURES / "kite.tsp", tmp_path / "b-kite-2.tour") == 6600
+    assert (tmp_path / "b-kite.tour").read_text() == "an earlier tour"
+
+
+@in_app()
+async def test_a_dead_worker_leaves_its_tour_and_the_app_standing(user):
+    await user.press("s")
+    await user.sees("best tour")
+    psutil.Process(user.session.run._worker._process.pid).kill()
+    await user.sees("failed", "signal 9")
+    assert user.session.state.best is not None
+    await user.press("s")
+    await user.sees("running")
+
+
+@pytest.mark.parametrize("no_colour", [False, True])
+def test_themes_help_and_odd_sizes(no_colour, monkeypatch):
+    if no_colour:
+        monkeypatch.setenv("NO_COLOR", "1")
+
+    @in_app(source=str(FIXTURES / "one_way.atsp"))
+    async def script(user):
+        await user.press("s", "t")
+        assert user.app.theme == "light"
+        await user.sees("best tour 10", "estimated map")
+        await user.press("question_mark")
+        await user.sees("pause or resume")
+        await user.press("escape")
+        for size in [(20, 5), (140, 24), (90, 50), (200, 60), (80, 24)]:
+            await user.pilot.resize_terminal(*size)
+            for _view in range(2):
+                await user.press("escape")
+                await user.sees("acotui")
+        await user.sees("build_tours")
+
+    script()

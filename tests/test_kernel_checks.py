@@ -1,0 +1,108 @@
+"""Checks of the kernels that need no GPU: NVIDIA's compiler, and Oclgrind's race detector."""
+
+import ctypes
+import multiprocessing
+import os
+from concurrent.futures import ProcessPoolExecutor
+from importlib import metadata
+from pathlib import Path
+
+import on_device
+import pytest
+from helpers import ROOT, missing
+
+from acotui.devices.drivers import load_backend
+from acotui.devices.info import Driver
+from acotui.devices.source import program_source
+from acotui.devices.teams import nvidia_shapes
+from acotui.problems.inputs import load
+from acotui.workloads.aco.plan import KERNEL_FILES, Plan
+from acotui.workloads.ceilings import probes
+
+OCLGRIND = Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so")
+
+
+@pytest.fixture(scope="module")
+def compile_cuda():
+    try:
+        files = metadata.files("nvidia-cuda-nvrtc")
+    except metadata.PackageNotFoundError:
+        missing("nvidia-cuda-nvrtc")
+    for prefix in ("libnvrtc-builtins.so", "libnvrtc.so"):
+        nvrtc = ctypes.CDLL(str(next(f for f in files if f.name.startswith(prefix)).locate()))
+
+    def compile_for(architecture, source):
+        """Gives the compiler's complaints."""
+        program, size = ctypes.c_void_p(), ctypes.c_size_t()
+        nvrtc.nvrtcCreateProgram(
+            ctypes.byref(program), source.encode(), b"kernels.cu", 0, None, None
+        )
+        options = (ctypes.c_char_p * 1)(f"-arch=sm_{architecture}".encode())
+        status = nvrtc.nvrtcCompileProgram(program, 1, options)
+        nvrtc.nvrtcGetProgramLogSize(program, ctypes.byref(size))
+        log = ctypes.create_string_buffer(size.value)
+        nvrtc.nvrtcGetProgramLog(program, log)
+        return log.value.decode() or status
+
+    return compile_for
+
+
+@pytest.mark.parametrize(("architecture", "form"), [(75, "warp"), (90, "warp"), (120, "group")])
+def test_every_kernel_compiles_as_cuda(compile_cuda, architecture, form):
+    team = nvidia_shapes(architecture)[form]
+    plans = [
+        Plan(3, 1, 0, True, 2, team),
+        Plan(4096, 4096, 32, True, 4, team),
+        Plan(20_000, 20_000, 0, False, 8, team),
+    ]
+    programs = [(KERNEL_FILES, plan.defines(48 * 1024)) for plan in plans]
+    programs += [(probes.KERNEL_FILES, probes.DEFINES), (["portable/self_test.cl"], {})]
+    for files, defines in programs:
+        assert not compile_cuda(architecture, program_source(files, team, defines))
+    kernels = ROOT / "kernels"
+    compiled = {kernels / name for files, _ in programs for name in files}
+    assert compiled == set(kernels.rglob("*.cl"))
+
+
+def test_the_compiler_can_refuse(compile_cuda):
+    assert "undefined" in compile_cuda(90, "__global__ void broken() { nonsense(); }")
+
+
+def under_oclgrind(log, form, function, *arguments, **keywords):
+    os.environ.update(OCLGRIND_DATA_RACES="1", OCLGRIND_LOG=str(log))
+    driver = Driver("opencl", "Oclgrind", str(OCLGRIND))
+    [info] = load_backend(driver).list_devices(driver)
+    assert info.kind == "other"
+    return on_device.call(info, form, function, arguments, keywords)
+
+
+def oclgrind_complaints(tmp_path, *job, **keywords):
+    if not OCLGRIND.exists():
+        missing("Oclgrind")
+    log = tmp_path / "oclgrind.log"
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        pool.submit(under_oclgrind, log, *job, **keywords).result()
+    return log.read_text()
+
+
+def scanning_colony(device, **options):
+    steps = on_device.run_colony(device, load("clustered:45"), steps=2, ants=3, **options)
+    assert sum(step.scanned_blocks for step in steps) > 0
+
+
+@pytest.mark.parametrize("candidates", [0, 6])
+@pytest.mark.parametrize("form", ["group", "thread8"])
+def test_the_colony_has_no_race_or_stray_access(tmp_path, form, candidates):
+    assert oclgrind_complaints(tmp_path, form, scanning_colony, candidates=candidates) == ""
+
+
+def racing_kernel(device):
+    import pyopencl as cl
+
+    source = "kernel void race(global int *x) { x[0] = get_global_id(0); }"
+    target = cl.Buffer(device._context, cl.mem_flags.READ_WRITE, 4)
+    cl.Program(device._context, source).build().race(device._queue, (8,), (8,), target).wait()
+
+
+def test_oclgrind_sees_a_real_race(tmp_path):
+    assert "data race" in oclgrind_complaints(tmp_path, "group", racing_kernel)

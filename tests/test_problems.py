@@ -1,0 +1,91 @@
+"""Generators, samples, arrays, and what is derived from distances."""
+
+import numpy as np
+import pytest
+import reference
+from helpers import cli
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+from scipy.spatial.distance import cdist, pdist
+
+from acotui import InputError, length
+from acotui.problems import matrix
+from acotui.problems.generators import GENERATORS
+from acotui.problems.inputs import load, sample_names
+from acotui.problems.layout import layout_of
+
+distance_matrices = st.integers(4, 20).flatmap(
+    lambda n: arrays(np.int64, (n, n), elements=st.sampled_from([0, 1, 2, 7, 65_535]))
+)
+
+
+@pytest.mark.parametrize("source", [*(f"{kind}:200" for kind in GENERATORS), *sample_names()])
+def test_built_in_inputs_repeat_and_give_no_tour_away(source):
+    cities = load(source)
+    assert np.array_equal(cities.points, load(source.upper()).points)
+    greedy = matrix.nearest_neighbour_tour(matrix.distance_matrix(cities))
+    assert length(cities) > 3 * cities.tour_length(greedy)
+
+
+def test_help_names_every_built_in_input():
+    words = " ".join(cli("--help").stdout.split())
+    assert ", ".join(sample_names()) in words
+    assert ", ".join(f"{kind}:N" for kind in GENERATORS) in words
+
+
+def test_only_a_full_even_grid_claims_an_optimum():
+    optima = [load(f"grid:{count}").optimum for count in (64, 12, 9, 10)]
+    assert optima == [64_000, 12_000, None, None]
+
+
+@pytest.mark.parametrize(
+    "source", ["random:2", "random:many", "grid:100001", "nothing.tsp", "", "."]
+)
+def test_bad_names(source):
+    with pytest.raises(InputError):
+        load(source)
+
+
+@pytest.mark.parametrize("extent", [1e-9, 1.0, 1e3, 1e15])
+def test_real_coordinates_keep_their_precision(extent):
+    points = np.random.default_rng(1).random((50, 2)) * extent
+    exact = np.linalg.norm(points - np.roll(points, 1, axis=0), axis=1).sum()
+    assert length(points) == pytest.approx(exact, rel=1e-6)
+    assert length(cdist(points, points)) == pytest.approx(exact, rel=1e-6)
+
+
+def test_whole_coordinates_round_as_tsplib_does():
+    assert length([[0, 0], [1, 1], [2, 0]]) == 4
+
+
+@pytest.mark.parametrize(
+    "array", [[1, 2, 3], np.zeros((5, 4)), [[0, 0], [1, np.nan], [2, 2]], [["a", "b"]] * 3, None]
+)
+def test_bad_arrays(array):
+    with pytest.raises(InputError):
+        load(array)
+
+
+def test_the_matrix_agrees_with_scipy():
+    cities = load("clustered:700")
+    expected = np.floor(cdist(cities.points, cities.points) + 0.5)
+    assert np.array_equal(matrix.distance_matrix(cities), expected)
+
+
+@given(distance_matrices, st.integers(1, 3))
+def test_neighbours_agree_with_sorting(distances, count):
+    cities = load(distances)
+    others = np.where(np.eye(cities.size), np.inf, distances)
+    expected = np.argsort(others, axis=1, kind="stable")[:, :count]
+    assert np.array_equal(matrix.nearest_neighbours(cities.weights, count), expected)
+    greedy = matrix.nearest_neighbour_tour(cities.weights)
+    assert cities.is_tour(greedy)
+    assert cities.tour_length(greedy) == reference.nearest_neighbour_length(distances)
+
+
+def test_a_map_is_recovered_from_distances_alone():
+    points = np.random.default_rng(1).random((300, 2)) * 1e4
+    layout = layout_of(load(cdist(points, points).round()))
+    assert layout.estimated
+    np.testing.assert_allclose(pdist(layout.points), pdist(points), atol=3)

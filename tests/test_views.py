@@ -1,0 +1,65 @@
+"""Numbers, the canvas and the map."""
+
+import numpy as np
+import pytest
+from helpers import FIXTURES
+from hypothesis import given
+from hypothesis import strategies as st
+from rich.segment import Segment
+
+from acotui.runs.record import read_record
+from acotui.views import summary, units
+from acotui.views.canvas import Canvas
+from acotui.views.palette import load_palettes
+from acotui.views.plot import series_plot
+from acotui.views.tour_map import tour_map
+
+DARK = load_palettes()["dark"]
+
+
+def text_of(lines):
+    return ["".join(part.text for part in line) for line in lines]
+
+
+@pytest.mark.parametrize(
+    ("function", "value", "text"),
+    [
+        (units.significant, 3054.2, "3,050"),
+        (units.significant, 9.996, "10.0"),
+        (units.duration, 0.99996, "1.00 ms"),
+        (units.duration, 0.0123, "12.3 µs"),
+        (units.elapsed, 3725, "1:02:05"),
+        (units.size, 48 * 1024, "48 KiB"),
+        (units.size, None, "unknown"),
+        (units.compact, 999_700, "1.00M"),
+        (units.gap, 0, "optimal"),
+    ],
+)
+def test_numbers(function, value, text):
+    assert function(value) == text
+
+
+def test_braille_dots_are_where_they_were_drawn():
+    canvas = Canvas(2, 1, ["red"])
+    canvas.path(np.array([[0.0, 0], [3, 3]]), 0)
+    assert text_of(canvas.lines()) == ["⡠⠊"]
+
+
+@pytest.mark.parametrize(("width", "height"), [(120, 20), (40, 60)])
+def test_a_square_stays_square(width, height):
+    square = np.array([[0.0, 0], [0, 5], [5, 5], [5, 0]])
+    rows = [
+        row for row in text_of(tour_map(square, DARK, width, height, np.arange(4))) if row.strip()
+    ]
+    assert len(rows) == min(height, width // 2)
+    assert len(rows[0].strip()) == pytest.approx(2 * len(rows), abs=1)
+
+
+@given(st.integers(1, 150), st.integers(1, 40), st.sampled_from([0, 1e-9, 1e11]))
+def test_drawings_fit_any_room(width, height, extent):
+    state = read_record(FIXTURES / "version_1.rec")
+    points, order = state.spec.cities.points * [extent, 0], state.best.order
+    drawn = tour_map(points, DARK, width, height, order, order[::-1])
+    assert {Segment.get_line_length(line) for line in drawn} == {width}
+    assert len(drawn) == height >= len(series_plot(state, DARK, width, height))
+    assert "best tour 6,600" in text_of(summary.run_report(state, DARK, width, live=True))
