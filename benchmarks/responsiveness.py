@@ -94,15 +94,16 @@ def main():
     print(f"first tour, after the key: {app.seconds_until('best tour'):.2f} s")
     app.seconds_until("running")
     app.idle(1)
-    answers = []
-    for _ in range(KEY_PRESSES):
-        for shown in ("Launch", "Kernels"):
-            app.press(ESCAPE)
-            answers.append(1e3 * app.seconds_until(shown))
-            app.idle(0.2)
-    print(
-        f"a key that redraws it all: median {median(answers):.0f} ms, worst {max(answers):.0f} ms"
-    )
+    for name, key, answers in [
+        ("pause and resume", " ", ("● paus", "● r")),
+        ("change of view", ESCAPE, ("Launch", "Kernels")),
+    ]:
+        times = []
+        for answer in answers * KEY_PRESSES:
+            app.press(key)
+            times.append(1e3 * app.seconds_until(answer))
+            app.idle(0.25)
+        print(f"{name}: median {median(times):.0f} ms, worst {max(times):.0f} ms")
     early = app.megabytes()
     app.idle(arguments.seconds)
     print(f"MB of app and worker: {early}, and {arguments.seconds:g} s later {app.megabytes()}")

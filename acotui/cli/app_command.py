@@ -1,5 +1,6 @@
 """Opens the app, and reports on its last run when it closes."""
 
+import gc
 import sys
 from pathlib import Path
 from typing import Any
@@ -33,6 +34,8 @@ def open_app(source: str | None, device: str | None, out: Path | None, **control
     from acotui.tui.session import Opening
 
     app = AcotuiApp(Opening(source, cities, inventory, device, controls, out))
+    # Without this, each full collection walks every imported module, and a key waits for it.
+    gc.freeze()
     try:
         app.run()
     finally:

@@ -29,7 +29,7 @@ class WorkerProcess:
             # BLAS threads would only spin beside a CPU device's.
             env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
             # Ctrl-C is for the front end, which asks for the best tour before it ends the worker.
-            start_new_session=True,
+            process_group=0,
         )
         self._last_words = b""
         self._verdict: Ended | None = None

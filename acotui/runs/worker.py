@@ -28,6 +28,8 @@ from acotui.runs.messages import (
 )
 from acotui.workloads.ceilings.probes import measure_ceilings
 
+_WATCHED_NICENESS = 15
+
 
 def _listen(commands: SimpleQueue[Command]) -> None:
     try:
@@ -52,6 +54,9 @@ def _do_job(commands: SimpleQueue[Command], emit: Callable[[Event], None]) -> No
         case Measure(device):
             emit(Measured(measure_ceilings(_open(device))))
         case Start(spec):
+            # Keys must answer while every core is busy. The driver's threads inherit this.
+            if spec.watched and spec.device.kind == "CPU" and sys.platform != "win32":
+                os.nice(_WATCHED_NICENESS)
             Engine(spec, partial(_open, spec.device), emit, commands).run()
 
 

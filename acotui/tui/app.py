@@ -6,7 +6,7 @@ import signal
 from asyncio import get_running_loop
 from contextlib import suppress
 from importlib.resources import files
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
@@ -66,7 +66,8 @@ class AcotuiApp(App[None]):
         self._request: Request | None = None
         self._shown_run: Run | None = None
         self._concluded_run: Run | None = None
-        self._pause_asked = False
+        # What the last key asked of the run. It shows at once, until the worker has obeyed.
+        self._asked: Literal["pausing", "resuming", "stopping"] | None = None
 
     @property
     def palette(self) -> Palette:
@@ -88,7 +89,7 @@ class AcotuiApp(App[None]):
         while not session.complaints.empty():
             self._complain(session.complaints.get())
         if run is not self._shown_run:
-            self._shown_run, self._pause_asked = run, False
+            self._shown_run, self._asked = run, None
             await self._show_live(True)
         if run and run.state.ending and run is not self._concluded_run:
             self._concluded_run = run
@@ -96,8 +97,7 @@ class AcotuiApp(App[None]):
         if run and run.state.spec.device.measured and session.is_live:
             session.learn_ceilings(run.state.spec.device)
 
-        status = (session.starting, self._pause_asked)
-        self._bar.show(self._bar_lines, session.state, self.palette, *status)
+        self._bar.show(self._bar_lines, session.state, self.palette, session.starting, self._asked)
         if self._setup.display:
             self._setup.follow(session, self.palette)
         elif run and self._live and session.run_layout:
@@ -113,7 +113,10 @@ class AcotuiApp(App[None]):
             return [[*line, span(hint, palette.muted)]]
         from acotui.views.summary import status_bar
 
-        return [line + status_bar(state, palette, width - 8)]
+        obeyed = state.ending or self._asked == (
+            "pausing" if state.phase == "paused" else "resuming"
+        )
+        return [line + status_bar(state, palette, width - 8, None if obeyed else self._asked)]
 
     def _conclude(self, run: Run) -> None:
         from acotui.runs.result import failure_of
@@ -164,12 +167,14 @@ class AcotuiApp(App[None]):
         if run is None or not self.session.is_live:
             await self.action_start()
             return
-        self._pause_asked = not self._pause_asked
-        (run.pause if self._pause_asked else run.resume)()
+        self._asked = "resuming" if self._asked == "pausing" else "pausing"
+        (run.pause if self._asked == "pausing" else run.resume)()
         await self._frame()
 
-    def action_stop(self) -> None:
+    async def action_stop(self) -> None:
+        self._asked = "stopping"
         self.session.stop()
+        await self._frame()
 
     async def action_choose_device(self, by: int) -> None:
         ids = (

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 from rich.segment import Segment
+from rich.style import Style
 from textual.content import Content
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -23,49 +24,50 @@ def as_content(line: Line) -> Content:
 class Panel(Widget):
     ALLOW_SELECT = False
 
-    def __init__(self, title: str = "", *, id: str, help: str | None = None) -> None:
+    def __init__(self, title: str = "", *, id: str) -> None:
         super().__init__(id=id)
         self.border_title = title
-        self.tooltip = help
         self._draw: Draw = lambda width, height: []
         self._inputs: tuple[Any, ...] = ()
-        self._lines: dict[int, list[Line]] = {}
+        self._lines: list[Line] = []
+        self._drawn_for = Size(0, 0)
+        self._style = Style()
         self._captions: tuple[Line, Line] = ([], [])
 
     def show(self, draw: Draw, *inputs: Any) -> None:
         """`draw` takes a width and a height, and depends on nothing else but `inputs`."""
         if len(inputs) == len(self._inputs) and all(map(_same, inputs, self._inputs)):
             return
-        width = self.content_size.width
-        rows_before = len(self._lines.get(width, ()))
-        self._draw, self._inputs, self._lines = draw, inputs, {}
-        grows = self.styles.height is not None and self.styles.height.is_auto
-        self.refresh(layout=grows and len(self._lines_at(width)) != rows_before)
+        self._draw, self._inputs, before = draw, inputs, self._lines
+        self._redraw(self._drawn_for)
+        if len(self._lines) != len(before) or not before:
+            self.refresh(layout=True)
+        # Most rows stay as they were from frame to frame, and are not painted again.
+        elif changed := [y for y, line in enumerate(self._lines) if line != before[y]]:
+            self.refresh(*(Region(0, y, self._drawn_for.width, 1) for y in changed))
 
     def caption(self, title: Line, subtitle: Line) -> None:
         if (title, subtitle) != self._captions:
             self._captions = title, subtitle
             self.border_title, self.border_subtitle = as_content(title), as_content(subtitle)
 
-    def _lines_at(self, width: int) -> list[Line]:
-        if width not in self._lines:
-            self._lines[width] = (
-                self._draw(width, max(self.content_size.height, 1)) if width > 0 else []
-            )
-        return self._lines[width]
-
-    def on_resize(self) -> None:
-        self._lines = {}
-        self.refresh()
+    def _redraw(self, size: Size) -> None:
+        self._drawn_for = size
+        self._lines = self._draw(*size) if size.width > 0 and size.height > 0 else []
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return len(self._lines_at(width))
+        return len(self._draw(width, 1)) if width > 0 else 0
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        if self.content_size != self._drawn_for:
+            self._redraw(self.content_size)
+        self._style = self.rich_style
+        return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
-        width, style = self.content_size.width, self.rich_style
-        lines = self._lines_at(width)
-        segments = Segment.apply_style(lines[y], style) if y < len(lines) else []
-        return Strip(Segment.adjust_line_length(list(segments), width, style), width)
+        width, line = self._drawn_for.width, self._lines[y] if y < len(self._lines) else []
+        segments = list(Segment.apply_style(line, self._style))
+        return Strip(Segment.adjust_line_length(segments, width, self._style), width)
 
 
 def _same(a: object, b: object) -> bool:

@@ -61,8 +61,9 @@ def title(state: RunState, palette: Palette) -> Line:
     ]
 
 
-def status_bar(state: RunState, palette: Palette, width: int) -> Line:
-    words, colour = status(state, palette)
+def status_bar(state: RunState, palette: Palette, width: int, pending: str | None) -> Line:
+    """`pending` names a request that the run has yet to obey."""
+    words, colour = (pending, palette.warning) if pending else status(state, palette)
     device = state.spec.device
     left = [span(f"● {words:<10} ", colour, bold=True)]
     right = [span(" " + pace(state), palette.text)] if state.profile else []
