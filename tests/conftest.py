@@ -47,8 +47,8 @@ class Bench:
 @cache
 def forms_of(info):
     forms = process_for(info.driver).submit(on_device.team_forms, info).result()
-    # PoCL takes up to 20 s to build a kernel with this many barriers; other devices cover it.
-    return [form for form in forms if form != "group" or "Portable" not in info.runtime]
+    # PoCL takes up to 20 s to build a kernel with barriers; other devices cover those forms.
+    return [form for form in forms if form.startswith("thread") or "Portable" not in info.runtime]
 
 
 def pytest_generate_tests(metafunc):

@@ -13,7 +13,7 @@ from acotui.devices.teams import FORM_VARIABLE, nvidia_shapes
 from acotui.errors import WrongAnswerError
 from acotui.runs.engine import Engine
 from acotui.workloads import slicer
-from acotui.workloads.aco import colony
+from acotui.workloads.aco import colony, plan
 from acotui.workloads.aco.options import AcoOptions
 from acotui.workloads.meter import Meter
 
@@ -46,9 +46,12 @@ class Step:
     city_at: np.ndarray
 
 
-def run_colony(device, cities, steps=1, skip=0, seed=1, slice_seconds=0.04, **options):
+def run_colony(
+    device, cities, steps=1, skip=0, seed=1, slice_seconds=0.04, prune_from=4096, **options
+):
     """Gives `steps` Steps, after `skip` that are not looked at."""
     slicer._LONGEST_SECONDS = slice_seconds
+    plan._MOST_CITIES_UNBOUNDED = prune_from
     meter = Meter(device)
     resolved = colony.resolve(AcoOptions(**options), cities, device.info)
     solver = colony.start(resolved, cities, seed, meter)

@@ -125,8 +125,8 @@ def test_a_run_repeats_however_it_is_sliced(bench):
     assert not np.array_equal(whole.following, reseeded.following)
 
 
-@pytest.mark.parametrize("size", [198, 1002, 2392, 10_000, 20_000])
+@pytest.mark.parametrize("size", [198, 1002, 2392, 8000, 10_000, 20_000])
 @pytest.mark.parametrize("distance_bytes", [2, 4])
 def test_memory_is_at_most_16_bytes_a_pair(size, distance_bytes):
     plan = Plan(size, size, 32, True, distance_bytes, TeamShape("warp", 32, 4))
-    assert sum(plan.buffer_bytes()) <= (12 + distance_bytes) * size**2 + 700 * size + 2**15
+    assert sum(plan.buffer_bytes()) <= 16 * size**2 + 700 * size + 2**15

@@ -60,6 +60,13 @@ def test_the_same_hardware_is_matched_by_address():
     assert [SERVER.pick(id).l2_cache_bytes for id in ("opencl:3", "opencl:2")] == [4096, None]
 
 
+def test_a_runtime_listed_twice_counts_once_and_twin_cards_twice():
+    card = entry("Card 100", "opencl", "discrete GPU", None)
+    found = [card, replace(card, index_in_driver=1)]
+    found += [replace(each, driver=Driver("opencl", "another name")) for each in found]
+    assert [device.index_in_driver for device in take_inventory(found, []).devices] == [0, 1]
+
+
 def test_theoretical_rates_need_their_facts():
     card, processor = SERVER.pick("gpu"), SERVER.pick("cpu")
     assert (card.theoretical_gflops, card.theoretical_gb_per_s) == (3000, 448)
@@ -131,6 +138,13 @@ def test_measured_ceilings_are_physical_and_remembered(info):
     ):
         assert 0 < device["measured"][measured] <= (device[theoretical] or 1e5)
     assert recall_ceilings(info) == Ceilings(**device["measured"])
+
+
+def test_a_card_seen_through_both_apis_is_marked(every_device):
+    cards = [device for device in every_device if device.vendor.startswith("NVIDIA")]
+    if len({card.api for card in cards}) < 2:
+        pytest.skip("needs an NVIDIA card with both CUDA and OpenCL")
+    assert all(len(card.same_hardware_as) == 1 and card.theoretical_gb_per_s for card in cards)
 
 
 def test_the_device_list(every_device):

@@ -97,6 +97,13 @@ def test_long_rows_draw_truly(bench):
     assert_true_draw(bench, "random:700", 1, ants=100, candidates=0, beta=1.0)
 
 
+@pytest.mark.parametrize("skip", [0, 3])
+def test_pruned_scans_still_find_the_heaviest_city(any_form, skip):
+    cities, options = load("clustered:700"), {"ants": 60, "candidates": 3}
+    [pruned] = any_form(run_colony, cities, skip=skip, prune_from=1, **options)
+    assert replay(pruned, skip, cities, **options)[0] > SIGNIFICANCE
+
+
 def test_asymmetric_distances_draw_truly(bench):
     matrix = np.random.default_rng(5).integers(0, 200, (60, 60))
     assert_true_draw(bench, matrix, 3, candidates=0)

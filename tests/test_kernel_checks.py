@@ -53,6 +53,7 @@ def test_every_kernel_compiles_as_cuda(compile_cuda, architecture, form):
     plans = [
         Plan(3, 1, 0, True, 2, team),
         Plan(4096, 4096, 32, True, 4, team),
+        Plan(5000, 5000, 32, True, 4, team),
         Plan(20_000, 20_000, 0, False, 8, team),
     ]
     programs = [(KERNEL_FILES, plan.defines(48 * 1024)) for plan in plans]
@@ -90,10 +91,12 @@ def scanning_colony(device, **options):
     assert sum(step.scanned_blocks for step in steps) > 0
 
 
-@pytest.mark.parametrize("candidates", [0, 6])
+@pytest.mark.parametrize(
+    "options", [{"candidates": 0}, {"candidates": 6}, {"candidates": 6, "prune_from": 1}], ids=str
+)
 @pytest.mark.parametrize("form", ["group", "thread8"])
-def test_the_colony_has_no_race_or_stray_access(tmp_path, form, candidates):
-    assert oclgrind_complaints(tmp_path, form, scanning_colony, candidates=candidates) == ""
+def test_the_colony_has_no_race_or_stray_access(tmp_path, form, options):
+    assert oclgrind_complaints(tmp_path, form, scanning_colony, **options) == ""
 
 
 def racing_kernel(device):

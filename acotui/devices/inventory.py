@@ -62,8 +62,13 @@ def _likely_speed(device: DeviceInfo) -> tuple[int, float, bool, bool]:
 
 def take_inventory(found: Sequence[DeviceInfo], unavailable: Sequence[Unavailable]) -> Inventory:
     counts: Counter[str] = Counter()
+    # A driver that is installed under two names lists the same devices twice.
+    distinct = {
+        (d.runtime, d.driver_version, d.name, d.hardware, d.api, d.index_in_driver): d
+        for d in found
+    }
     numbered = []
-    for device in found:
+    for device in distinct.values():
         numbered.append(replace(device, id=f"{device.api}:{counts[device.api]}"))
         counts[device.api] += 1
     return Inventory(tuple(_with_twins(each, numbered) for each in numbered), tuple(unavailable))

@@ -1,5 +1,7 @@
 """Describes an OpenCL device, with each vendor's quirks in one place."""
 
+import ctypes
+import sys
 from typing import Any
 
 import pyopencl as cl
@@ -10,6 +12,7 @@ from acotui.devices.info import DeviceInfo, Driver, Kind, pci_address
 from acotui.devices.teams import TeamShape, nvidia_shapes
 
 _GROUP_LANES = 32
+_PCI_BUS_INFO = 0x410F
 
 
 def _optional(device: Any, attribute: str) -> Any:
@@ -36,10 +39,18 @@ def _nvidia_architecture(device: Any) -> int | None:
     return int(10 * device.compute_capability_major_nv + device.compute_capability_minor_nv)
 
 
+def raw_info(device: Any, query: int, words: int) -> list[int] | None:
+    """For queries that pyopencl does not know, through the loader that it has loaded."""
+    loader = ctypes.CDLL("OpenCL" if sys.platform == "win32" else cl._cl.__file__)
+    answer = (ctypes.c_uint32 * words)()
+    size = ctypes.c_size_t(ctypes.sizeof(answer))
+    failed = loader.clGetDeviceInfo(ctypes.c_void_p(device.int_ptr), query, size, answer, None)
+    return None if failed else list(answer)
+
+
 def _pci_address(device: Any) -> str | None:
-    if (bus := _optional(device, "pci_bus_id_nv")) is not None:
-        slot, function = divmod(device.pci_slot_id_nv, 8)
-        return pci_address(_optional(device, "pci_domain_id_nv") or 0, bus, slot, function)
+    if "cl_khr_pci_bus_info" in device.extensions and (parts := raw_info(device, _PCI_BUS_INFO, 4)):
+        return pci_address(*parts)
     if topology := _optional(device, "topology_amd"):
         return pci_address(0, topology.bus, topology.device, topology.function)
     return None

@@ -14,6 +14,7 @@ from acotui.errors import InputError
 from acotui.problems.limits import MAX_FILE_BYTES, MAX_LINE_BYTES
 
 _SEPARATORS = str.maketrans(',;|"', "    ")
+_ANY_SEPARATOR = re.compile(r'[,;|"]')
 _COMMA_INSIDE_NUMBER = re.compile(r"\d,\d")
 _TWO_FIELDS = re.compile(r"[\d.][\s;|]+[-+.\d]")
 _TOO_LARGE = f"the limit is {MAX_FILE_BYTES // 2**30} GiB after decompression"
@@ -68,7 +69,9 @@ class Lines:
 
     def fields(self, line: str) -> list[str]:
         """Splits at spaces, commas or semicolons, unless a comma may be part of a number."""
-        if "," in line and _COMMA_INSIDE_NUMBER.search(line) and _TWO_FIELDS.search(line):
+        if not _ANY_SEPARATOR.search(line):
+            return line.split()
+        if _COMMA_INSIDE_NUMBER.search(line) and _TWO_FIELDS.search(line):
             raise self.error(
                 f"a comma in {quoted(line)} could be a decimal mark or a thousands mark; "
                 "write numbers like 1234.5"

@@ -12,7 +12,7 @@ from acotui.problems.cities import Cities, Integers, narrowed
 T = TypeVar("T")
 
 # Temporaries of this many cells stay in a core's own cache.
-_BLOCK_CELLS = 2**16
+_BLOCK_CELLS = 2**17
 # Past this the threads only queue for the interpreter's lock.
 _MAX_THREADS = 6
 

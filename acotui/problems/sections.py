@@ -23,10 +23,11 @@ LAYOUTS |= {
     "UPPER_DIAG_COL": LAYOUTS["LOWER_DIAG_ROW"],
     "LOWER_DIAG_COL": LAYOUTS["UPPER_DIAG_ROW"],
 }
+_NUMBER_STARTS = tuple("+-.0123456789")
 
 
 def holds_numbers(line: str) -> bool:
-    return line.lstrip('",;').startswith(tuple("+-.0123456789"))
+    return line.lstrip('",;').startswith(_NUMBER_STARTS)
 
 
 def _rows(lines: Lines) -> Iterator[list[str]]:

@@ -112,6 +112,7 @@ typedef struct {
     GLOBAL const u16 *nearby_cities;
     GLOBAL const float *nearby_weights;
     GLOBAL const float *weights;
+    GLOBAL const float *bounds;
     OpenSet open;
     LOCAL u16 *open_blocks;
     Stream stream;
@@ -149,10 +150,10 @@ INLINE int draw_further(Team team, Ant *ant, Spin spin, u32 choices) {
     }
     if (next != (FULL_RULE ? THE_REST : NOBODY)) return next;
 
-    int blocks = list_open_blocks(team, ant->open, ant->open_blocks);
-    Row row = {ant->weights + (u32)(here * STRIDE), ant->open_blocks, 32 * blocks};
-    ant->walk.scanned_blocks += blocks;
-    if (!FULL_RULE) return heaviest_open(team, row, ant->open);
+    Row row = {ant->weights + (u32)(here * STRIDE), ant->open_blocks, 0};
+    if (!FULL_RULE) return heaviest_open(team, row, ant->open, ant->bounds + here * BLOCKS, &ant->walk);
+    choose_blocks(team, &row, ant->open, 0, 0.0f);
+    ant->walk.scanned_blocks += row.places / 32;
     float rest_weight = ant->nearby_weights[here * SLOTS + SLOTS - 1];
     return draw_from_the_rest(team, row, rest_weight, &nearby, ant->open, ant->stream, choices);
 }
@@ -225,20 +226,21 @@ INLINE u32 warm_cache(GLOBAL const Favourites *table) {
 KERNEL build_tours(GLOBAL const Favourites *RESTRICT favourites_of,
                    GLOBAL const u16 *RESTRICT nearby_cities,
                    GLOBAL const float *RESTRICT nearby_weights,
-                   GLOBAL const float *RESTRICT weights, GLOBAL const Distance *RESTRICT distances,
+                   GLOBAL const float *RESTRICT weights, GLOBAL const float *RESTRICT bounds,
+                   GLOBAL const Distance *RESTRICT distances,
                    GLOBAL u32 *RESTRICT links, GLOBAL Walk *RESTRICT walks,
                    GLOBAL float *RESTRICT rewards,
                    u64 seed, u64 step, u64 round_start, int first, int count) {
     JOIN_TEAM(team);
     TEAM_ARRAY(u32, open_words, OPEN_SET_WORDS);
-    TEAM_ARRAY(u16, open_blocks, BLOCKS);
+    TEAM_ARRAY(u16, open_blocks, BLOCKS + 1);
     TEAM_ARRAY(u32, path, 2 + LEG);
     if (team.id >= count) return;
 
     int id = first + team.id;
     u64 key = key_of(seed, step, round_start + id);
-    Ant ant = {favourites_of, nearby_cities, nearby_weights, weights, open_all(team, open_words),
-               open_blocks, stream_of(key)};
+    Ant ant = {favourites_of, nearby_cities, nearby_weights, weights, bounds,
+               open_all(team, open_words), open_blocks, stream_of(key)};
     ant.walk.nearby_draws = warm_cache(favourites_of);
     int home = mul_hi((u32)scramble(key), (u32)CITIES);
     if (team.lane == 0) path[0] = home;

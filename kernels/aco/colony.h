@@ -5,10 +5,13 @@
 //   SLOTS           the length of a city's nearby list; spare slots hold the city itself
 //   FAVOURITES      how many of that list an ant tries first
 //   FULL_RULE       1: any open city can be drawn; 0: only nearby ones, while any is open
+//   BOUNDED_SCANS   1: each block of 32 weights has its largest on record, to prune scans by
 //   SYMMETRIC       1: an edge is one trail in both directions
 //   ROUND_ANTS      how many ants' tours are held at once
 //
 // Weights are kept as log2(trail^alpha / distance^beta), so no alpha or beta can underflow them.
+
+#define BLOCKS (STRIDE / 32)
 
 // The log weight of an edge that is not to be taken.
 #define NEVER (-1e30f)

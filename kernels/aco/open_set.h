@@ -8,7 +8,6 @@
 #define CITIES_PER_BYTE 1
 #endif
 
-#define BLOCKS (STRIDE / 32)
 #define WORDS_PER_BLOCK (8 / CITIES_PER_BYTE)
 #define OPEN_SET_WORDS ((BLOCKS * WORDS_PER_BLOCK + 4) / 4 * 4)
 
@@ -70,18 +69,3 @@ INLINE int block_has_open(OpenSet open, int block) {
 #endif
 }
 
-// Lists the blocks of 32 cities that still have an open one, and returns how many do. Cities are
-// numbered along a short path, so the open ones crowd into few blocks.
-INLINE int list_open_blocks(Team team, OpenSet open, LOCAL u16 *listed) {
-    int count = 0;
-    for (int first = 0; first < BLOCKS; first += TEAM_SIZE) {
-        int block = first + team.lane, found;
-        int has_open = block_has_open(open, min(block, BLOCKS - 1)) & (block < BLOCKS);
-        int place = count + team_rank(team, has_open, &found);
-        // A lone lane can store without asking, and spare the CPU a branch that it would miss.
-        if (has_open || TEAM_SIZE == 1) listed[place] = (u16)block;
-        count += found;
-    }
-    team_sync();
-    return count;
-}

@@ -1,11 +1,54 @@
 // Reading the rest of a city's row of weights, in which the nearby cities weigh NEVER.
 
-// The blocks of a row that still have open cities, end to end. A place is an index into that.
+// Chosen blocks of a row, end to end. A place is an index into that.
 typedef struct {
     GLOBAL const float *weights;
-    LOCAL const u16 *blocks;
+    LOCAL u16 *blocks;
     int places;
 } Row;
+
+// Each lane offers a block, and those that are wanted join the row.
+INLINE void append_blocks(Team team, Row *row, int block, int is_wanted) {
+    int found, place = row->places / 32 + team_rank(team, is_wanted, &found);
+    // A lone lane can store without asking, and spare the CPU a branch that it would miss.
+    if (is_wanted || TEAM_SIZE == 1) row->blocks[place] = (u16)block;
+    row->places += 32 * found;
+}
+
+// Chooses the blocks that still have an open city. Cities are numbered along a short path, so
+// the open ones crowd into few blocks. Given `bounds`, a block must also reach `least`.
+INLINE void choose_blocks(Team team, Row *row, OpenSet open, GLOBAL const float *bounds,
+                          float least) {
+    team_sync();
+    row->places = 0;
+    for (int first = 0; first < BLOCKS; first += TEAM_SIZE) {
+        int block = min(first + team.lane, BLOCKS - 1);
+        int may_matter = first + team.lane < BLOCKS && (!bounds || bounds[block] >= least);
+        int is_wanted = may_matter && block_has_open(open, block);
+        append_blocks(team, row, block, is_wanted);
+    }
+    team_sync();
+}
+
+// Deals the blocks into PILES piles, and chooses from each the open one with the highest bound.
+#define PILES (TEAM_SIZE > 8 ? TEAM_SIZE : 8)
+
+INLINE void choose_promising_blocks(Team team, Row *row, OpenSet open, GLOBAL const float *bounds) {
+    row->places = 0;
+    for (int pile = team.lane; pile < PILES; pile += TEAM_SIZE) {
+        float highest = NEVER;
+        int chosen = NOBODY;
+        PARTLY_UNROLL for (int block = pile; block < BLOCKS; block += PILES) {
+            float bound = bounds[block];
+            if (bound > highest && block_has_open(open, block)) {
+                chosen = block;
+                highest = bound;
+            }
+        }
+        append_blocks(team, row, chosen, chosen != NOBODY);
+    }
+    team_sync();
+}
 
 // What a team loads before it uses any of it: a few runs for each lane.
 #define RUN_PLACES (RUN_LENGTH * TEAM_WIDTH)
@@ -33,8 +76,7 @@ INLINE void load_stretch(Team team, Stretch *stretch, Row row, int start) {
     }
 }
 
-// With candidate lists, when none of them is open.
-INLINE int heaviest_open(Team team, Row row, OpenSet open) {
+INLINE Bids bid_by_weight(Team team, Row row, OpenSet open) {
     vfloat heaviest = (vfloat)(NEVER);
     vint city = (vint)(NOBODY);
     FOR_STRETCHES(start, row) {
@@ -47,7 +89,22 @@ INLINE int heaviest_open(Team team, Row row, OpenSet open) {
             heaviest = leads ? weight : heaviest;
         }
     }
-    return winner(team, bid(no_bids(), city, heaviest, city != NOBODY));
+    return bid(no_bids(), city, heaviest, city != NOBODY);
+}
+
+// With candidate lists, when none of them is open. In a long row, a few promising blocks go
+// first, and then only the blocks that could match the best of those.
+INLINE int heaviest_open(Team team, Row row, OpenSet open, GLOBAL const float *bounds, Walk *walk) {
+#if BOUNDED_SCANS
+    choose_promising_blocks(team, &row, open, bounds);
+    walk->scanned_blocks += row.places / 32 + 2 * BLOCKS / 32;
+    int rank = team_max(team, vmax(bid_by_weight(team, row, open).rank));
+    choose_blocks(team, &row, open, bounds, as_float(flip_negative(rank)));
+#else
+    choose_blocks(team, &row, open, 0, 0.0f);
+#endif
+    walk->scanned_blocks += row.places / 32;
+    return winner(team, bid_by_weight(team, row, open));
 }
 
 // The row's places fall into TEAM_WIDTH columns. This is the log of each column's open weight.

@@ -104,6 +104,18 @@ INLINE float log_total(Team team, GLOBAL const float *row) {
     return top + first_of(fast_log2((vfloat)(team_sum(team, vsum(total)))));
 }
 
+INLINE void record_bounds(Team team, GLOBAL const float *row, GLOBAL float *bounds) {
+    for (int block = team.lane; block < BLOCKS; block += TEAM_SIZE) {
+        vfloat largest = (vfloat)(NEVER);
+        UNROLL for (int i = 0; i < 32; i += RUN_LENGTH * VECTOR_WIDTH) {
+            Run run = load_run_past_cache(row + 32 * block + i);
+            UNROLL for (int j = 0; j < RUN_LENGTH; j++) largest = larger(largest, run.value[j]);
+        }
+        int rank = vmax(flip_negative(bits_of(largest)));
+        bounds[block] = as_float(flip_negative(rank));
+    }
+}
+
 // Removes the heaviest city from the list, and its part from `parts`. Returns that city, or
 // `here` if the list has none left.
 INLINE int take_heaviest(Team team, Nearby *nearby, int here, vfloat *parts, float *part_taken) {
@@ -155,7 +167,7 @@ KERNEL update_trails(GLOBAL const u32 *RESTRICT links, GLOBAL const float *RESTR
                      GLOBAL const Distance *RESTRICT distances,
                      GLOBAL const u16 *RESTRICT nearby_cities, GLOBAL float *RESTRICT trails,
                      GLOBAL float *RESTRICT weights, GLOBAL float *RESTRICT nearby_weights,
-                     GLOBAL Favourites *RESTRICT favourites,
+                     GLOBAL float *RESTRICT bounds, GLOBAL Favourites *RESTRICT favourites,
                      float alpha, float beta, float deposit_unit, float kept, float least,
                      int ants, int reweigh, int first, int count) {
     JOIN_TEAM(team);
@@ -198,6 +210,7 @@ KERNEL update_trails(GLOBAL const u32 *RESTRICT links, GLOBAL const float *RESTR
     if (!reweigh) return;
     split_off_nearby(team, weights + row, nearby_cities + city * SLOTS,
                      nearby_weights + city * SLOTS, city);
+    if (BOUNDED_SCANS) record_bounds(team, weights + row, bounds + city * BLOCKS);
 #if FULL_RULE
     float rest = log_total(team, weights + row);
     if (team.lane == 0) nearby_weights[city * SLOTS + SLOTS - 1] = rest;

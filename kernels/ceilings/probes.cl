@@ -18,9 +18,12 @@ KERNEL read_blocks(GLOBAL const float *RESTRICT data, GLOBAL float *RESTRICT sum
     if (team.id >= count) return;
     GLOBAL const float *mine = data + (u64)team.id * block;
     vfloat sum = (vfloat)(0.0f);
-    for (int i = team_column(team); i < block / STREAMS; i += TEAM_WIDTH)
-        UNROLL for (int stream = 0; stream < STREAMS; stream++)
-            sum += vload(mine + stream * (block / STREAMS) + i);
+    for (int i = RUN_LENGTH * team_column(team); i < block / STREAMS; i += RUN_LENGTH * TEAM_WIDTH) {
+        UNROLL for (int stream = 0; stream < STREAMS; stream++) {
+            Run run = load_run_past_cache(mine + stream * (block / STREAMS) + i);
+            UNROLL for (int j = 0; j < RUN_LENGTH; j++) sum += run.value[j];
+        }
+    }
     float total = team_sum(team, vsum(sum));
     if (team.lane == 0) sums[team.id] = total;
 }

@@ -128,7 +128,7 @@ INLINE Run load_run_past_cache(GLOBAL const float *address) {
     Run run = {{vload(address)}};
 #elif defined(NVIDIA_ARCHITECTURE)
     Run run;
-    asm("ld.global.cg.v4.f32 {%0, %1, %2, %3}, [%4];"
+    asm volatile("ld.global.cg.v4.f32 {%0, %1, %2, %3}, [%4];"
         : "=f"(run.value[0]), "=f"(run.value[1]), "=f"(run.value[2]), "=f"(run.value[3])
         : "l"(address));
 #else

@@ -91,7 +91,8 @@ class Colony:
         self._adding = deposit_unit, float32(1), float32(LEAST_TRAIL)
         self._steps = self._reported_steps = self._next_point = 0
         self._best_length = _NO_TOUR_YET
-        self._wants_glimpse = True
+        self._wants_glimpse, self._is_mid_step = True, False
+        self._counted_of_step = np.zeros(2, np.int64)
         self._warm_up()
 
     def _upload(self, distances: Integers) -> None:
@@ -130,21 +131,26 @@ class Colony:
             update = partial(self._launches.update_trails, rule, ants, is_last)
             for _ in self._row_slicer.run(self.plan.cities, update):
                 yield (round_start + ants) / all_ants
-        self._steps += 1
+        self._steps, self._is_mid_step = self._steps + 1, False
 
     def _send_ants(self, round_start: int, first: int, count: int) -> None:
         self._launches.build_tours(self._steps, round_start, first, count)
         tally, opens_step = self._steps % TALLIES, round_start + first == 0
         self._launches.keep_best(tally, opens_step, self._wants_glimpse, first, count)
-        self._wants_glimpse = False
+        self._wants_glimpse, self._is_mid_step = False, True
 
     def report(self) -> Report:
         steps = range(self._reported_steps, self._steps)
         self._reported_steps = self._steps
+        # A step in progress has a tally too, once its first ants have been sent.
         with self._meter.reading(self.buffers["tallies"]) as ring:
-            tallies = ring.take(np.arange(steps.start, steps.stop), mode="wrap")
-        draws, blocks = (int(tallies[name].sum()) for name in ("nearby_draws", "scanned_blocks"))
-        self._launches.count_slow_steps(draws, blocks, len(steps))
+            tallies = ring.take(np.arange(steps.start, steps.stop + self._is_mid_step), mode="wrap")
+        slow = np.stack([tallies["nearby_draws"], tallies["scanned_blocks"]], axis=1).astype(
+            np.int64
+        )
+        draws, blocks = (slow.sum(axis=0) - self._counted_of_step).tolist()
+        self._counted_of_step = slow[len(steps) :].sum(axis=0)
+        self._launches.count_slow_steps(draws, blocks, len(tallies))
 
         best, mean = [], []
         while (step := max(self._next_point, steps.start)) < steps.stop:

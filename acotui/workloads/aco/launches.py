@@ -38,12 +38,13 @@ class Launches:
 
         self._build_tours = bind(
             "build_tours",
-            "favourites nearby_cities nearby_weights weights distances links walks rewards",
+            "favourites nearby_cities nearby_weights weights bounds distances links walks rewards",
         )
         self._keep_best = bind("keep_best", "walks links best latest tallies")
         self._update_trails = bind(
             "update_trails",
-            "links rewards best distances nearby_cities trails weights nearby_weights favourites",
+            "links rewards best distances nearby_cities trails weights nearby_weights bounds "
+            "favourites",
         )
         self._plan = plan
         self._tiles = -(-plan.stride // plan.tile(local_bytes))
@@ -56,7 +57,7 @@ class Launches:
         self._build_tours(count, work, self._seed, *where)
 
     def count_slow_steps(self, nearby_draws: int, blocks: int, steps: int) -> None:
-        """Adds the work beyond the favourites that the ants of so many whole steps reported."""
+        """Adds the work beyond the favourites that ants have reported, over so many steps."""
         plan = self._plan
         scanned = _CITY_SUMMED if plan.full_rule else _CITY_COMPARED
         # Ants scan the same rows, so this is the most that they can have touched.
@@ -99,4 +100,6 @@ def _update_work(plan: Plan, tiles: int, ants: int, reweigh: bool, rows: int) ->
         cell = cell.plus(Work(moved, moved, float_operations=7, integer_operations=3))
     if reweigh and plan.full_rule:
         cell = cell.plus(Work(requested_bytes=8, float_operations=4))
+    if reweigh and plan.bounded_scans:
+        cell = cell.plus(Work(requested_bytes=4, float_operations=1))
     return Work().plus(link, rows * ants).plus(cell, rows * plan.stride)

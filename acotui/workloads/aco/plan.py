@@ -28,6 +28,8 @@ TALLY = np.dtype(
 _MAX_ROUND_ANTS = 8192
 # With THE_REST, these fill one warp.
 _FULL_RULE_NEARBY = 31
+# Shorter rows are quicker to scan whole than to prune.
+_MOST_CITIES_UNBOUNDED = 4096
 # Left for the driver's and the team's own use.
 _SPARE_LOCAL_BYTES = 1024
 
@@ -62,8 +64,16 @@ class Plan:
         return _rounded_up(self.cities, max(32, self.team.width))
 
     @property
+    def bounded_scans(self) -> bool:
+        return not self.full_rule and self.cities > _MOST_CITIES_UNBOUNDED
+
+    @property
     def round_ants(self) -> int:
-        rounds = -(-self.ants // _MAX_ROUND_ANTS)
+        most = _MAX_ROUND_ANTS
+        if self.bounded_scans and self.distance_bytes > 2:
+            # Makes room for the bounds within 16 bytes a pair.
+            most = min(most, self.cities * 9 // 10)
+        rounds = -(-self.ants // most)
         return -(-self.ants // rounds)
 
     def tile(self, local_memory_bytes: int) -> int:
@@ -79,6 +89,7 @@ class Plan:
             "FAVOURITES": FAVOURITES,
             "SLOTS": self.slots,
             "FULL_RULE": int(self.full_rule),
+            "BOUNDED_SCANS": int(self.bounded_scans),
             "SYMMETRIC": int(self.symmetric),
             "ROUND_ANTS": self.round_ants,
             "TILE": self.tile(local_memory_bytes),
@@ -91,6 +102,10 @@ class Plan:
             "distances": (matrix, np.dtype(f"u{self.distance_bytes}")),
             "trails": (matrix, np.dtype("f4")),
             "weights": (matrix, np.dtype("f4")),
+            "bounds": (
+                (self.cities, self.stride // 32 if self.bounded_scans else 1),
+                np.dtype("f4"),
+            ),
             "nearby_cities": (lists, np.dtype("u2")),
             "nearby_weights": (lists, np.dtype("f4")),
             "favourites": ((self.cities, _rounded_up(8 * FAVOURITES + 4, 16)), np.dtype("u1")),
