@@ -47,7 +47,7 @@ class Step:
 
 
 def run_colony(
-    device, cities, steps=1, skip=0, seed=1, slice_seconds=0.04, prune_from=4096, **options
+    device, cities, steps=1, skip=0, seed=1, slice_seconds=0.04, prune_from=8192, **options
 ):
     """Gives `steps` Steps, after `skip` that are not looked at."""
     slicer._LONGEST_SECONDS = slice_seconds

@@ -133,6 +133,13 @@ async def test_a_file_is_picked_solved_and_its_tour_written(user, tmp_path, monk
     assert (tmp_path / "b-kite.tour").read_text() == "an earlier tour"
 
 
+@in_app(device="no such card")
+async def test_an_unknown_device_closes_the_app_and_runs_on_no_other(user):
+    await user.until(lambda: user.app.return_code is not None)
+    assert "no device matches" in str(user.session.refusal)
+    assert user.session.device is None
+
+
 @in_app()
 async def test_a_dead_worker_leaves_its_tour_and_the_app_standing(user):
     await user.press("s")

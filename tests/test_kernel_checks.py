@@ -53,7 +53,7 @@ def test_every_kernel_compiles_as_cuda(compile_cuda, architecture, form):
     plans = [
         Plan(3, 1, 0, True, 2, team),
         Plan(4096, 4096, 32, True, 4, team),
-        Plan(5000, 5000, 32, True, 4, team),
+        Plan(9000, 9000, 32, True, 4, team),
         Plan(20_000, 20_000, 0, False, 8, team),
     ]
     programs = [(KERNEL_FILES, plan.defines(48 * 1024)) for plan in plans]

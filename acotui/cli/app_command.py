@@ -11,29 +11,18 @@ from acotui.workloads.options import parse_options
 
 
 def open_app(source: str | None, device: str | None, out: Path | None, **controls: Any) -> None:
-    """Whatever was typed is checked first. What was not is left until after the first paint."""
     parse_options(Controls, controls)
-    cities = inventory = None
-    if source is not None:
+    if not (sys.stdin.isatty() and sys.stderr.isatty()):
         from acotui.problems.inputs import load
 
-        cities = load(source)
-    if out:
-        from acotui.runs.outputs import check_outputs
-
-        check_outputs(source, out)
-    if device is not None:
-        from acotui.runs.discovery import discover
-
-        inventory = discover()
-        device = inventory.pick(device).id
-    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+        if source is not None:
+            load(source)  # A mistyped command ends up here, and this says so.
         raise InputError("the app needs a terminal; in a script, use acotui run aco")
 
     from acotui.tui.app import AcotuiApp
     from acotui.tui.session import Opening
 
-    app = AcotuiApp(Opening(source, cities, inventory, device, controls, out))
+    app = AcotuiApp(Opening(source, device, controls, out))
     # Without this, each full collection walks every imported module, and a key waits for it.
     gc.freeze()
     try:
@@ -43,4 +32,6 @@ def open_app(source: str | None, device: str | None, out: Path | None, **control
             from acotui.cli.commands import conclude
 
             conclude(state, out, as_json=False)
+    if app.session.refusal:
+        raise app.session.refusal
     sys.exit(app.return_code)

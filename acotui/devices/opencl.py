@@ -78,9 +78,7 @@ class OpenClDevice:
         self._queue = cl.CommandQueue(
             self._context, properties=cl.command_queue_properties.PROFILING_ENABLE
         )
-        # Only Intel offers sub-groups to OpenCL C 1.2.
-        needs_version_2 = team.form == "subgroup" and "cl_intel_subgroups" not in native.extensions
-        self._options = ["-cl-std=CL2.0" if needs_version_2 else "-cl-std=CL1.2"]
+        self._options = opencl_specs.build_options(native, team)
 
     def build(self, files: Sequence[str], defines: Defines) -> "OpenClProgram":
         program = cl.Program(self._context, program_source(files, self.team, defines))
@@ -129,16 +127,20 @@ class OpenClProgram:
 
     def kernel(self, name: str, buffers: Sequence[Buffer]) -> Kernel:
         native = cl.Kernel(self._program, name)
-        for position, buffer in enumerate(buffers):
-            native.set_arg(position, buffer.handle)
+        handles = [buffer.handle for buffer in buffers]
         queue, team, group_size = self._queue, self._team, self._team.group_size
+        is_typed = False
 
         def launch(teams: int, scalars: Sequence[np.generic], timed: bool) -> Timer | None:
-            # Naming `buffers` here also keeps them alive, which OpenCL does not.
-            for position, scalar in enumerate(scalars, start=len(buffers)):
-                native.set_arg(position, scalar)
+            nonlocal is_typed
+            if not is_typed:
+                # Untold, pyopencl finds each argument's type by trial, at 5 to 15 us apiece.
+                native.set_scalar_arg_dtypes(
+                    [*(None for _ in handles), *(s.dtype for s in scalars)]
+                )
+                is_typed = True
             threads = team.groups_for(teams) * group_size
-            event = cl.enqueue_nd_range_kernel(queue, native, (threads,), (group_size,))
+            event = native(queue, (threads,), (group_size,), *handles, *scalars)
             return _timer(event) if timed else None
 
         return launch

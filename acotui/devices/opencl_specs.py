@@ -109,3 +109,13 @@ def team_shapes(device: Any) -> dict[str, TeamShape]:
     widths = (16, 8) if device.native_vector_width_float >= 16 else (8, 16)
     threads = {f"thread{width}": TeamShape("thread", 1, vector_width=width) for width in widths}
     return threads | shapes if _kind(device) == "CPU" else shapes | threads
+
+
+def build_options(device: Any, team: TeamShape) -> list[str]:
+    # Only Intel offers sub-groups to OpenCL C 1.2.
+    needs_version_2 = team.form == "subgroup" and "cl_intel_subgroups" not in device.extensions
+    options = ["-cl-std=CL2.0" if needs_version_2 else "-cl-std=CL1.2"]
+    if _nvidia_architecture(device):
+        # As many as CUDA's launch bounds allow. With fewer, loads cannot overlap.
+        options.append("-cl-nv-maxrregcount=96")
+    return options

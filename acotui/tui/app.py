@@ -86,6 +86,8 @@ class AcotuiApp(App[None]):
 
     async def _frame(self) -> None:
         session, run = self.session, self.session.run
+        if session.refusal:
+            self.exit()
         while not session.complaints.empty():
             self._complain(session.complaints.get())
         if run is not self._shown_run:

@@ -6,6 +6,7 @@ no key waits. That thread also imports NumPy and all that needs it, after the fi
 
 from __future__ import annotations
 
+import os
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -17,7 +18,7 @@ from msgspec.structs import replace
 
 from acotui.devices.info import DeviceInfo
 from acotui.devices.inventory import Inventory
-from acotui.errors import AcotuiError
+from acotui.errors import AcotuiError, InputError
 from acotui.problems import DEFAULT_INPUT
 from acotui.runs.controls import Controls
 
@@ -32,12 +33,10 @@ _CLOSING_SECONDS = 5
 
 @dataclass(frozen=True)
 class Opening:
-    """What the command line was given, and has checked."""
+    """What the command line was given."""
 
     source: str | None = None
-    cities: Cities | None = None
-    inventory: Inventory | None = None
-    device_id: str | None = None
+    device: str | None = None
     controls: Mapping[str, Any] = field(default_factory=dict)
     out: Path | None = None
 
@@ -45,6 +44,7 @@ class Opening:
 @dataclass(frozen=True)
 class Loaded:
     source: str
+    version: float | None
     cities: Cities
     layout: Layout
 
@@ -57,10 +57,18 @@ class Request:
     controls: Controls
 
 
+def _version_of(source: str) -> float | None:
+    """Changes when a file is edited. A pipe, which cannot be read twice, has none."""
+    path = os.path.expanduser(source)
+    return Path(path).stat().st_mtime if os.path.isfile(path) else None
+
+
 class Session:
     def __init__(self, opening: Opening) -> None:
-        self.inventory = opening.inventory
-        self.device_id = opening.device_id
+        self.inventory: Inventory | None = None
+        self.device_id: str | None = None
+        # Why the opening cannot be used, if it cannot. The app then closes.
+        self.refusal: InputError | None = None
         self.loaded: Loaded | None = None
         self.run: Run | None = None
         self.run_layout: Layout | None = None
@@ -75,12 +83,22 @@ class Session:
         threading.Thread(target=self._work, daemon=True).start()
 
     def _work(self) -> None:
-        self._attempt(
-            lambda: self._load(self._opening.source or DEFAULT_INPUT, self._opening.cities)
-        )
-        self._attempt(self._discover)
-        while True:
+        self._attempt(self._open)
+        while not self.refusal:
             self._attempt(self._jobs.get())
+
+    def _open(self) -> None:
+        from acotui.runs.discovery import discover
+        from acotui.runs.outputs import check_outputs
+
+        opening = self._opening
+        try:
+            self._load(DEFAULT_INPUT if opening.source is None else opening.source)
+            check_outputs(opening.source, opening.out)
+            self.inventory = discover()
+            self.device_id = self.inventory.pick(opening.device).id
+        except InputError as error:
+            self.refusal = error
 
     def _attempt(self, job: Callable[[], object]) -> None:
         try:
@@ -103,21 +121,17 @@ class Session:
         devices = self.inventory.devices if self.inventory else ()
         return next((device for device in devices if device.id == self.device_id), None)
 
-    def _discover(self) -> None:
-        from acotui.runs.discovery import discover
-
-        self.inventory = self.inventory or discover()
-        self.device_id = self.device_id or self.inventory.pick().id
-
     def load(self, source: str) -> None:
         self._jobs.put(lambda: self._load(source))
 
-    def _load(self, source: str, cities: Cities | None = None) -> Loaded:
+    def _load(self, source: str) -> Loaded:
         from acotui.problems.inputs import load
         from acotui.problems.layout import layout_of
 
-        cities = cities or load(source)
-        self.loaded = Loaded(source, cities, layout_of(cities))
+        version = _version_of(source)
+        if not self.loaded or (self.loaded.source, self.loaded.version) != (source, version):
+            cities = load(source)
+            self.loaded = Loaded(source, version, cities, layout_of(cities))
         return self.loaded
 
     def learn_ceilings(self, measured: DeviceInfo) -> None:
@@ -158,12 +172,8 @@ class Session:
         from acotui.runs.run import Run
         from acotui.runs.spec import make_spec
 
-        # A file may have changed since it was read; a pipe cannot be read twice.
-        is_opening = request.source == self._opening.source and self.run is None
-        loaded = self._load(request.source, self._opening.cities if is_opening else None)
+        loaded = self._load(request.source)
         check_outputs(request.source, self._opening.out)
-        if self.inventory is None:
-            self._discover()
         assert self.inventory
         device = self.inventory.pick(self.device_id)
         device = replace(device, measured=device.measured or recall_ceilings(device))

@@ -17,15 +17,13 @@ def _same_hardware(device: DeviceInfo) -> str:
 
 
 def device_line(device: DeviceInfo, palette: Palette, width: int) -> Line:
-    twins = _same_hardware(device)
-    tail_width = 26 if width >= 90 else 18
-    if len(twins) > tail_width and twins:
-        twins = "same as " + ", ".join(device.same_hardware_as)
-    name_width = min(width - 10 - 15 - tail_width - 1, 44)
+    twins = ", ".join(device.same_hardware_as)
+    words, tail_width = ("same hardware as", 26) if width >= 90 else ("same as", 17)
+    name_width = min(width - 10 - 15 - tail_width - 1, 48)
     return [
         span(fitted(device.id, 10), palette.of_device(device), bold=True),
         span(fitted(device.name, max(name_width, 8)) + " ", palette.text),
-        span(fitted(device.kind, 15) + twins, palette.muted),
+        span(fitted(device.kind, 15) + (twins and f"{words} {twins}"), palette.muted),
     ]
 
 

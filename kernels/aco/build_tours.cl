@@ -174,17 +174,16 @@ INLINE void roll_dice(Team team, LOCAL u32 *dice, Stream stream, int first_posit
 
 // Each step uses up its die, and notes the city that it reached in the die's place.
 INLINE void walk_leg(Team team, Ant *ant, LOCAL u32 *dice, int first_position, int steps) {
-    LOCAL u32 *die = dice, *last = dice + steps - 1;
-    while (die <= last) {
-        Spin spin = spin_wheel(&ant->favourites, ant->open, *die);
+    for (int step = 0; step < steps; step++) {
+        Spin spin = spin_wheel(&ant->favourites, ant->open, dice[step]);
         // Most of a tour is spent in this loop, so it is kept to one branch.
-        while (spin.settles & (die < last)) {
-            move_to(team, ant, spin.favourite, die++);
-            spin = spin_wheel(&ant->favourites, ant->open, *die);
+        while (spin.settles & (step < steps - 1)) {
+            move_to(team, ant, spin.favourite, dice + step++);
+            spin = spin_wheel(&ant->favourites, ant->open, dice[step]);
         }
-        u32 choices = (u32)(first_position + (int)(die - dice)) << CHOICE_BITS;
+        u32 choices = (u32)(first_position + step) << CHOICE_BITS;
         int next = spin.settles ? spin.favourite : draw_further(team, ant, spin, choices);
-        move_to(team, ant, next, die++);
+        move_to(team, ant, next, dice + step);
     }
 }
 

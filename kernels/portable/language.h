@@ -36,13 +36,15 @@ typedef ushort u16;
 typedef uint u32;
 typedef ulong u64;
 
-#ifdef PIN_SUB_GROUP_SIZE
-#define SUB_GROUP_SHAPE __attribute__((intel_reqd_sub_group_size(TEAM_SIZE)))
+#define GROUP_SHAPE __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
+#if defined(NVIDIA_ARCHITECTURE)
+// Given a group's size, NVIDIA's compiler ignores the host's allowance of registers and uses 32.
+#define KERNEL __kernel void
+#elif defined(PIN_SUB_GROUP_SIZE)
+#define KERNEL __kernel GROUP_SHAPE __attribute__((intel_reqd_sub_group_size(TEAM_SIZE))) void
 #else
-#define SUB_GROUP_SHAPE
+#define KERNEL __kernel GROUP_SHAPE void
 #endif
-
-#define KERNEL __kernel __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1))) SUB_GROUP_SHAPE void
 #define INLINE static inline __attribute__((always_inline))
 #define GLOBAL __global
 #define LOCAL __local

@@ -29,7 +29,7 @@ _MAX_ROUND_ANTS = 8192
 # With THE_REST, these fill one warp.
 _FULL_RULE_NEARBY = 31
 # Shorter rows are quicker to scan whole than to prune.
-_MOST_CITIES_UNBOUNDED = 4096
+_MOST_CITIES_UNBOUNDED = 8192
 # Left for the driver's and the team's own use.
 _SPARE_LOCAL_BYTES = 1024
 
@@ -69,11 +69,7 @@ class Plan:
 
     @property
     def round_ants(self) -> int:
-        most = _MAX_ROUND_ANTS
-        if self.bounded_scans and self.distance_bytes > 2:
-            # Makes room for the bounds within 16 bytes a pair.
-            most = min(most, self.cities * 9 // 10)
-        rounds = -(-self.ants // most)
+        rounds = -(-self.ants // _MAX_ROUND_ANTS)
         return -(-self.ants // rounds)
 
     def tile(self, local_memory_bytes: int) -> int:

@@ -74,10 +74,9 @@ def _arithmetic_and_launch(device: Device, program: Program) -> tuple[float, flo
     sums = device.allocate((teams,), np.dtype(float32))
     kernel = program.kernel("multiply_add", [sums])
 
-    def launch(rounds: int, count: int = teams) -> float:
-        return _seconds(device, kernel, count, float32(1), int32(rounds), int32(count))
+    def launch(rounds: int) -> float:
+        return _seconds(device, kernel, teams, float32(1), int32(rounds), int32(teams))
 
-    empty = median(launch(0, count=1) for _ in range(21))
     rounds = 1
     while rounds < _MOST_ROUNDS and min(launch(rounds), launch(rounds)) < _LAUNCH_SECONDS / 2:
         rounds *= 2
@@ -86,4 +85,10 @@ def _arithmetic_and_launch(device: Device, program: Program) -> tuple[float, flo
     width, chains, additions = device.team.width, DEFINES["CHAINS"], rounds * DEFINES["REPEATS"]
     mean_value = (width - 1) / 2 + (chains - 1) / 2 + additions
     _check_sums(device, sums, width * chains * mean_value, "arithmetic")
+
+    # Queued behind real work, as launches are in a run: on an idle device they read longer.
+    kernel(teams, (float32(1), int32(rounds), int32(teams)), False)
+    timers = [kernel(1, (float32(1), int32(0), int32(0)), True) for _ in range(21)]
+    device.finish()
+    empty = max(0.0, median(timer() for timer in timers if timer))
     return 2 * teams * width * chains * additions / seconds / 1e9, empty * 1e6
