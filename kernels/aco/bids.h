@@ -29,7 +29,7 @@ INLINE int winner(Team team, Bids bids) {
 // A city's nearby list, spread over the team's lanes.
 
 #define NEARBY_VECTORS (SLOTS / TEAM_WIDTH)
-#define FOR_NEARBY(v) for (int v = 0; v < NEARBY_VECTORS; v++)
+#define FOR_NEARBY(v) PARTLY_UNROLL for (int v = 0; v < NEARBY_VECTORS; v++)
 
 typedef struct {
     vint city[NEARBY_VECTORS];

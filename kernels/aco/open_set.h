@@ -62,7 +62,8 @@ INLINE vint are_open_in_run(OpenSet open, int first_city, int j) {
 
 INLINE int block_has_open(OpenSet open, int block) {
 #if CITIES_PER_BYTE == 1
-    uint4 a = ((LOCAL const uint4 *)open)[2 * block], b = ((LOCAL const uint4 *)open)[2 * block + 1];
+    LOCAL const uint4 *flags = (LOCAL const uint4 *)open + 2 * block;
+    uint4 a = flags[0], b = flags[1];
     return (a.x | a.y | a.z | a.w | b.x | b.y | b.z | b.w) != 0;
 #else
     return ((LOCAL const u32 *)open)[block] != 0;

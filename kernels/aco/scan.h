@@ -9,7 +9,7 @@ typedef struct {
 
 // Each lane offers a block, and those that are wanted join the row.
 INLINE void append_blocks(Team team, Row *row, int block, int is_wanted) {
-    int found, place = row->places / 32 + team_rank(team, is_wanted, &found);
+    int found, place = (row->places >> 5) + team_rank(team, is_wanted, &found);
     // A lone lane can store without asking, and spare the CPU a branch that it would miss.
     if (is_wanted || TEAM_SIZE == 1) row->blocks[place] = (u16)block;
     row->places += 32 * found;
@@ -128,7 +128,8 @@ INLINE vfloat open_weight_by_column(Team team, Row row, OpenSet open) {
 }
 
 // Draws among a column's open cities. City c bids with random choice `choices + c`.
-INLINE int draw_in_column(Team team, Row row, int column, OpenSet open, Stream stream, u32 choices) {
+INLINE int draw_in_column(Team team, Row row, int column, OpenSet open, Stream stream,
+                          u32 choices) {
     Bids bids = no_bids();
     for (int start = 0; start * TEAM_WIDTH < row.places; start += TEAM_WIDTH) {
         vint nth = start + team_column(team) + VECTOR_INDICES;

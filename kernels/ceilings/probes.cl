@@ -18,9 +18,10 @@ KERNEL read_blocks(GLOBAL const float *RESTRICT data, GLOBAL float *RESTRICT sum
     if (team.id >= count) return;
     GLOBAL const float *mine = data + (u64)team.id * block;
     vfloat sum = (vfloat)(0.0f);
-    for (int i = RUN_LENGTH * team_column(team); i < block / STREAMS; i += RUN_LENGTH * TEAM_WIDTH) {
+    int part = block / STREAMS;
+    for (int i = RUN_LENGTH * team_column(team); i < part; i += RUN_LENGTH * TEAM_WIDTH) {
         UNROLL for (int stream = 0; stream < STREAMS; stream++) {
-            Run run = load_run_past_cache(mine + stream * (block / STREAMS) + i);
+            Run run = load_run_past_cache(mine + stream * part + i);
             UNROLL for (int j = 0; j < RUN_LENGTH; j++) sum += run.value[j];
         }
     }
@@ -33,7 +34,8 @@ KERNEL multiply_add(GLOBAL float *RESTRICT sums, float one, int rounds, int coun
     JOIN_TEAM(team);
     if (team.id >= count) return;
     vfloat x[CHAINS], sum = (vfloat)(0.0f);
-    UNROLL for (int c = 0; c < CHAINS; c++) x[c] = to_vfloat(team_column(team) + VECTOR_INDICES + c);
+    UNROLL for (int c = 0; c < CHAINS; c++)
+        x[c] = to_vfloat(team_column(team) + VECTOR_INDICES + c);
     for (int round = 0; round < rounds; round++)
         UNROLL for (int repeat = 0; repeat < REPEATS; repeat++)
             UNROLL for (int c = 0; c < CHAINS; c++) x[c] = x[c] * one + 1.0f;

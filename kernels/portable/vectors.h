@@ -74,13 +74,11 @@ INLINE vfloat fast_log2(vfloat x) {
     const int sqrt_half = 0x3f3504f3;
     vint exponent = (bits_of(x) - sqrt_half) >> 23;
     vfloat f = from_bits(bits_of(x) - (exponent << 23)) - 1.0f;
-    vfloat p = 0.171624364f * f - 0.269320144f;
-    p = p * f + 0.295699547f;
-    p = p * f - 0.359371652f;
-    p = p * f + 0.480626767f;
-    p = p * f - 0.721363576f;
-    p = p * f + 1.44269645f;
-    return p * f + to_vfloat(exponent);
+    // In pairs (Estrin's scheme), so that the terms need not wait for each other.
+    vfloat f2 = f * f;
+    vfloat low = (-0.359371652f * f + 0.480626767f) * f2 + (-0.721363576f * f + 1.44269645f);
+    vfloat high = 0.171624364f * f2 + (-0.269320144f * f + 0.295699547f);
+    return (high * (f2 * f2) + low) * f + to_vfloat(exponent);
 }
 
 // For x up to 127; anything under -126 counts as -126.
