@@ -8,7 +8,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from acotui.devices.info import DeviceInfo
-from acotui.errors import DeviceError
+from acotui.errors import DeviceError, InputError
 from acotui.problems import DEFAULT_INPUT
 from acotui.problems.inputs import Input, load
 from acotui.problems.tours import order_of
@@ -28,6 +28,9 @@ class RunError(DeviceError):
     def __init__(self, message: str, result: Result) -> None:
         super().__init__(message)
         self.result = result
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return RunError, (str(self), self.result)
 
 
 def list_devices(*, measure: bool = False) -> list[DeviceInfo]:
@@ -51,16 +54,23 @@ def run(
     **options: Any,
 ) -> Result:
     """Runs a workload to its end. `options` are the workload's own, named as its flags are."""
-    out_path, record_path = (Path(file) if file else None for file in (out, record))
+    out_path, record_path = (
+        Path(os.path.expanduser(file)) if file else None for file in (out, record)
+    )
     controls = {"seed": seed, "steps": steps, "seconds": seconds, "target": target}
-    wanted = device.id if isinstance(device, DeviceInfo) else device
+    wanted = (
+        None if device is None else str(device.id if isinstance(device, DeviceInfo) else device)
+    )
     started = start_run(workload, input, wanted, controls, options, out_path, record_path)
     try:
         attend(started, lambda state: on_progress and on_progress(result_of(state)))
     finally:
-        if out_path:
-            save_tour(started.state, out_path)
-    result = result_of(started.state)
+        result = result_of(started.state)
+        try:
+            if out_path:
+                save_tour(started.state, out_path)
+        except InputError as error:
+            raise RunError(str(error), result) from None
     if result.error:
         raise RunError(failure_of(started.state), result)
     return result

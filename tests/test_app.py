@@ -133,6 +133,19 @@ async def test_a_file_is_picked_solved_and_its_tour_written(user, tmp_path, monk
     assert (tmp_path / "b-kite.tour").read_text() == "an earlier tour"
 
 
+@in_app(controls={"steps": "200"})
+async def test_a_restart_takes_its_pause_and_loses_no_tour(user):
+    await user.press("s")
+    await user.sees("done")
+    first = user.session.state
+    await user.press("space")
+    assert not user.session.starting
+    await user.press("s", "space")
+    await user.sees("paused")
+    assert user.session.state.best.length > first.best.length
+    assert user.session.best.best is first.best
+
+
 @in_app(device="no such card")
 async def test_an_unknown_device_closes_the_app_and_runs_on_no_other(user):
     await user.until(lambda: user.app.return_code is not None)

@@ -93,7 +93,7 @@ def test_a_machine_with_no_device_is_told_the_command(monkeypatch):
     monkeypatch.setattr(discovery, "installed_drivers", list)
     inventory = discovery.discover()
     assert "pocl" in inventory.unavailable[0].fix
-    with pytest.raises(DeviceError, match=r"to add one: sudo .* pocl"):
+    with pytest.raises(DeviceError, match=r"no driver is installed. To add one: sudo .* pocl"):
         inventory.pick()
 
 

@@ -55,8 +55,33 @@ def test_real_coordinates_keep_their_precision(extent):
     assert length(cdist(points, points)) == pytest.approx(exact, rel=1e-6)
 
 
-def test_whole_coordinates_round_as_tsplib_does():
-    assert length([[0, 0], [1, 1], [2, 0]]) == 4
+def test_whole_coordinates_round_only_where_that_loses_little():
+    triangle = np.array([[0, 0], [1, 1], [2, 0]])
+    assert length(100 * triangle) == 141 + 141 + 200
+    assert length(triangle) == pytest.approx(2 + 2 * 2**0.5)
+    assert length([[-1e308, 0], [0, 0], [-1e308, 1]]) > 1e308
+
+
+@pytest.mark.parametrize("never", [1e3, 1e9, 1e12])
+def test_a_forbidden_edge_does_not_swamp_the_others(never):
+    distances = np.random.default_rng(0).random((30, 30))
+    distances[0, 2] = never
+    exact = distances[np.arange(30), np.roll(np.arange(30), -1)].sum()
+    assert length(distances) == pytest.approx(exact, rel=1e-5)
+    assert length(np.ceil(distances)) == 30
+    distances[0, 2] = 1e30
+    with pytest.raises(InputError, match="span too many digits"):
+        load(distances)
+
+
+def test_three_cities_with_a_filled_diagonal_are_a_matrix():
+    assert length([[9999, 1, 5], [5, 9999, 2], [3, 5, 9999]]) == 6
+
+
+@pytest.mark.parametrize("tour", [[1, 2], [1, 2, 2], [1, 2, None], [1, [2, 3]], [0, 1, 2]])
+def test_bad_tours_from_python(tour):
+    with pytest.raises(InputError, match="each of the 3 cities once"):
+        length("random:3", tour)
 
 
 @pytest.mark.parametrize(

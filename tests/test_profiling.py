@@ -31,6 +31,12 @@ def test_a_sample_stands_for_its_batch():
     assert timings.quartiles()[1] == 1
 
 
+def test_small_trial_slices_do_not_set_the_median():
+    timings = Timings()
+    timings.add(4, [0.01, 0.02, 0.16, 1.0], sizes=[1, 2, 16, 100])
+    assert timings.quartiles() == (1, 1, 1)
+
+
 def test_broken_timers_give_unknown_not_infinity():
     ledger = Ledger("kernel", work=Work(1e9, 1e9, 1e9))
     ledger.timings.add(3, [0.0, -1.0, float("inf")])

@@ -3,10 +3,13 @@
 import asyncio
 import json
 import os
+import pickle
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from itertools import permutations
+from pathlib import Path
 
 import numpy as np
 import on_device
@@ -28,6 +31,7 @@ import acotui
 from acotui.problems.inputs import load
 from acotui.runs.controls import Controls
 from acotui.runs.messages import Improved
+from acotui.runs.outputs import save_tour
 from acotui.runs.record import read_record
 from acotui.runs.run import Run
 from acotui.runs.spec import make_spec
@@ -109,13 +113,15 @@ def test_the_report_is_text_whatever_the_name(tmp_path):
         (["run", "aco", "--seconds", "inf"], "seconds must be"),
         (["run", "aco", "--algorithm", "best"], "algorithm must be one of as"),
         (["run", "aco", "--ant", "3"], "No such option"),
-        (["run", "walk"], "No such command"),
+        (["run", "walk"], "choose from aco"),
         (["run", "aco", "random:20001"], "up to 20,000 fit"),
         (["run", "aco", "missing.tsp"], "is not a file"),
         (["run", "aco", FIXTURES / "kite.tour"], "line 2: TYPE is 'TOUR'"),
         (["run", "aco", "--out", FIXTURES / "nowhere" / "a.tour"], "there is no folder"),
         (["run", "aco", KITE, "--out", KITE], "would be overwritten"),
         (["run", "aco", KITE, "--record", KITE], "would be overwritten"),
+        (["run", "aco", "--out", "same", "--record", "./x/../same"], "another output too"),
+        (["run", "aco", "grid:64", "--target", "100"], "would never end"),
         (["show", KITE], "is not an acotui record"),
         (["ant"], "needs a terminal"),
     ],
@@ -128,9 +134,12 @@ def test_bad_usage_gets_one_line(arguments, complaint):
 def test_what_the_colony_cannot_do_is_refused(tmp_path, every_device):
     fixed = tmp_path / "fixed.tsp"
     fixed.write_text(KITE.read_text().replace("EOF", "FIXED_EDGES_SECTION\n1 2\n-1"))
+    tiny = tmp_path / "tiny.tsp"
+    tiny.write_text("EDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n1 0 0\n2 .4 0\n3 .2 .9\n")
     small = replace(every_device[0], memory_bytes=2**24)
     for source, complaint in [
         (fixed, "fixed edges"),
+        (tiny, "multiply its coordinates"),
         (np.eye(4) - 5, "adding 5 to every one"),
         ("random:5000", r"9\d\d cities would fit"),
     ]:
@@ -203,8 +212,10 @@ def outcome_of(front, worker, tmp_path):
     return front.returncode, result["ending"], errors
 
 
-@pytest.mark.parametrize("interrupt", [signal.SIGINT, signal.SIGTERM])
-@pytest.mark.parametrize("is_hung", [False, True])
+@pytest.mark.parametrize(
+    ("interrupt", "is_hung"),
+    [(signal.SIGINT, False), (signal.SIGTERM, True), (signal.SIGHUP, False)],
+)
 def test_ctrl_c_keeps_the_tour_and_leaves_no_process(endless_run, tmp_path, interrupt, is_hung):
     front, worker = endless_run
     if is_hung:
@@ -239,7 +250,40 @@ def test_the_api_keeps_the_result_of_a_failed_run():
 
     with pytest.raises(acotui.RunError, match="signal 9") as failure:
         acotui.run("aco", seconds=600, on_progress=kill_worker)
+    assert pickle.loads(pickle.dumps(failure.value)).result == failure.value.result
     assert failure.value.result.best_length == acotui.length("ant", failure.value.result.tour)
+
+
+def test_a_hung_device_fails_the_run(every_device, monkeypatch):
+    monkeypatch.setattr("acotui.runs.run._SILENT_SECONDS", 2.0)
+    run = Run(make_spec("aco", {}, Controls(), load("ant"), every_device[-1]))
+    wait_until(lambda: run.state.best)
+    psutil.Process(run._worker._process.pid).suspend()
+    assert run.wait(30)
+    assert (run.state.error, run.state.best is None) == ("the device hung for 2 s", False)
+
+
+def test_writing_a_tour_harms_nothing_else(tmp_path):
+    state = read_record(FIXTURES / "version_1.rec")
+    private, log = tmp_path / "private.tour", tmp_path / "log"
+    private.touch(0o600)
+    save_tour(state, private)
+    assert (private.stat().st_mode & 0o777, acotui.length(KITE, private)) == (0o600, 6600)
+    log.write_text("earlier\n")
+    with log.open("a") as stream:
+        save_tour(state, Path(f"/dev/fd/{stream.fileno()}"))
+    assert log.read_text() == "earlier\n" + private.read_text()
+
+
+def test_a_damaged_record_never_shows_other_figures(tmp_path):
+    whole = (FIXTURES / "version_1.rec").read_bytes()
+    for position in range(0, len(whole), 11):
+        damaged = bytearray(whole)
+        damaged[position] ^= 1
+        (tmp_path / "damaged.rec").write_bytes(damaged)
+        # A damaged length reads as a record cut short.
+        with suppress(acotui.InputError):
+            assert read_record(tmp_path / "damaged.rec").ending is None
 
 
 def test_a_version_1_record_opens():

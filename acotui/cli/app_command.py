@@ -28,10 +28,11 @@ def open_app(source: str | None, device: str | None, out: Path | None, **control
     try:
         app.run()
     finally:
-        if state := app.session.close():
+        app.session.close()
+        if best := app.session.best:
             from acotui.cli.commands import conclude
 
-            conclude(state, out, as_json=False)
+            conclude(best, out, as_json=False)
     if app.session.refusal:
         raise app.session.refusal
     sys.exit(app.return_code)

@@ -1,5 +1,6 @@
 """Flags that derive from options structs, and those that commands share."""
 
+import os
 from pathlib import Path
 
 import click
@@ -8,7 +9,13 @@ import msgspec
 from acotui.runs.controls import Controls
 from acotui.workloads.options import options_of
 
-FILE = click.Path(path_type=Path, readable=False)
+
+def _file(text: str) -> Path:
+    # A shell leaves the tilde of --out=~/best.tour alone.
+    return Path(os.path.expanduser(text))
+
+
+FILE = click.types.FuncParamType(_file)
 
 
 def flags_of(struct: type[msgspec.Struct]) -> list[click.Parameter]:

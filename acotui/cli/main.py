@@ -12,7 +12,8 @@ from acotui.cli.flags import FILE, flags_of, json_flag, run_flags
 from acotui.errors import AcotuiError
 from acotui.printable import printable
 from acotui.runs.controls import DEFAULT_SECONDS
-from acotui.workloads.registry import WORKLOADS
+from acotui.runs.signals import stop_signals
+from acotui.workloads.registry import WORKLOADS, workload_named
 from acotui.workloads.workload import Workload
 
 _INTERRUPTED = 130
@@ -50,6 +51,11 @@ def _workload_command(workload: Workload) -> click.Command:
     )
 
 
+class _Workloads(click.Group):
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        return self.commands[workload_named(cmd_name).name]
+
+
 _COMMANDS = [
     click.Command(
         "app",
@@ -67,7 +73,7 @@ _COMMANDS = [
         ],
         help="List this machine's devices and their specs.",
     ),
-    click.Group(
+    _Workloads(
         "run",
         [_workload_command(workload) for workload in WORKLOADS.values()],
         help="Run a workload on one device, and profile it.",
@@ -117,9 +123,16 @@ def _fail(message: str, code: int) -> NoReturn:
     sys.exit(code)
 
 
+def _interrupt(*_: object) -> NoReturn:
+    # Stopping takes two seconds at most, and a second Ctrl-C would lose the tour.
+    for each in stop_signals():
+        signal.signal(each, signal.SIG_IGN)
+    raise KeyboardInterrupt
+
+
 def main() -> None:
-    # A scheduler's polite kill keeps the best tour, as Ctrl-C does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for each in stop_signals():
+        signal.signal(each, _interrupt)
     try:
         with cli.make_context("acotui", sys.argv[1:]) as context:
             cli.invoke(context)

@@ -89,7 +89,11 @@ def load_backend(driver: Driver) -> Backend:
 
 
 def how_to_add_a_device() -> str:
-    if platform.machine().lower() in ("x86_64", "amd64") and sys.platform != "darwin":
+    if (
+        platform.machine().lower() in ("x86_64", "amd64")
+        and sys.platform != "darwin"
+        and not _embedded_library()
+    ):
         return "pip install intel-opencl-rt intel-cmplr-lib-rt"
     if platform.system() != "Linux":
         return "conda install -c conda-forge pocl"

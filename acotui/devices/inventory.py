@@ -22,7 +22,8 @@ class Inventory(msgspec.Struct, frozen=True):
     def pick(self, wanted: str | None = None) -> DeviceInfo:
         """By id, `gpu`, `cpu`, API or part of a name; of several matches, the likely fastest."""
         if wanted is None and not self.devices:
-            raise DeviceError(f"no compute device was found; to add one: {how_to_add_a_device()}")
+            causes = "".join(f". {entry.name}: {entry.reason}" for entry in self.unavailable)
+            raise DeviceError(f"no device works{causes}. To add one: {how_to_add_a_device()}")
         matches = self.devices if wanted is None else self._matching(wanted.strip().lower())
         if not matches:
             raise InputError(f"no device matches {wanted!r}; {self._what_there_is(wanted or '')}")

@@ -1,6 +1,7 @@
 """Cities from a NumPy array of coordinates or of distances. They are numbered from 0."""
 
 import math
+import sys
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,23 +12,74 @@ from acotui.problems.limits import MAX_COORDINATE, check_city_count
 from acotui.problems.metrics import Floats
 
 _DIGITS_KEPT = 7
+# Whole coordinates keep TSPLIB's rounding if cities lie about this far apart, or further.
+_LEAST_WHOLE_SPACING = 20
+# A short edge of a matrix gets this many digits if its longest allows, and is refused under that.
+_EDGE_DIGITS, _LEAST_EDGE_DIGITS = 6, 3
 
 
-def _scale_for(values: Floats, extent: float) -> float:
-    """Whole numbers are used as they are; others are scaled so that rounding loses little."""
-    if extent == 0 or (np.abs(values).max() <= MAX_COORDINATE and np.all(values == values.round())):
+def _is_whole(values: Floats) -> bool:
+    return bool(np.all(values == np.floor(values)))
+
+
+def _scale_to(digits: int, size: float) -> float:
+    return 10.0 ** min(300, digits - math.floor(math.log10(size)))
+
+
+def _from_points(points: Floats) -> Cities:
+    # Halved first, so that even the largest floats have a difference.
+    shifted = points / 2 - points.min(axis=0) / 2
+    extent = 2 * float(shifted.max())
+    is_roomy = _LEAST_WHOLE_SPACING * math.sqrt(len(points)) <= extent <= MAX_COORDINATE
+    keeps_units = extent == 0 or (is_roomy and _is_whole(points))
+    scale = 1.0 if keeps_units else _scale_to(_DIGITS_KEPT, min(extent, sys.float_info.max))
+    return Cities(
+        name="array",
+        labels=np.arange(len(points)),
+        metric=f"EUC_{points.shape[1]}D",
+        points=shifted * scale * 2,
+        scale=scale,
+    )
+
+
+def _matrix_scale(matrix: Floats) -> float:
+    """Tours are made of short edges, so those set the scale: a long one may only mean "never"."""
+    sizes = np.abs(matrix)
+    longest, most_units = float(sizes.max()), 2**62 / len(matrix)
+    if longest <= most_units and _is_whole(matrix):
         return 1.0
-    return 10.0 ** min(300, _DIGITS_KEPT - math.floor(math.log10(extent)))
+    shortest = sizes.min(axis=1, where=sizes > 0, initial=longest)
+    short = float(np.median(shortest))
+    scale = min(_scale_to(_EDGE_DIGITS, short), _scale_to(0, longest / most_units) / 10)
+    if short * scale < 10**_LEAST_EDGE_DIGITS:
+        raise InputError(
+            f"distances from about {short:.3g} to {longest:.3g} span too many digits to add "
+            "exactly; use a smaller number for edges that must not be taken"
+        )
+    return scale
+
+
+def _from_matrix(matrix: Floats) -> Cities:
+    scale = _matrix_scale(matrix)
+    weights = narrowed(np.rint(matrix * scale).astype(np.int64))
+    return Cities(
+        name="array",
+        labels=np.arange(len(matrix)),
+        metric=EXPLICIT,
+        weights=weights,
+        symmetric=np.array_equal(weights, weights.T),
+        scale=scale,
+    )
 
 
 def from_array(array: ArrayLike) -> Cities:
     try:
         values = np.array(array, np.float64)
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"the array is not a table of numbers: {error}") from None
     count, columns = values.shape if values.ndim == 2 else (0, 0)
-    # Three cities in space make a square array too, but seldom one with an empty diagonal.
-    is_matrix = count == columns > 0 and (count > 3 or not values.diagonal().any())
+    # Three cities in space make a square array too, but seldom one with an even diagonal.
+    is_matrix = count == columns > 0 and (count > 3 or len(set(values.diagonal())) == 1)
     if not is_matrix and columns not in (2, 3):
         raise InputError(
             f"an array of shape {values.shape} is neither coordinates, (n, 2) or (n, 3), "
@@ -39,19 +91,4 @@ def from_array(array: ArrayLike) -> Cities:
     if not np.isfinite(values).all():
         row = int(np.isfinite(values).all(axis=1).argmin())
         raise InputError(f"row {row} of the array has a value that is not a finite number")
-
-    labels = np.arange(count)
-    if is_matrix:
-        scale = _scale_for(values, np.abs(values).max())
-        weights = narrowed(np.floor(values * scale + 0.5).astype(np.int64))
-        return Cities(
-            name="array",
-            labels=labels,
-            metric=EXPLICIT,
-            weights=weights,
-            symmetric=np.array_equal(weights, weights.T),
-            scale=scale,
-        )
-    scale = _scale_for(values, np.ptp(values, axis=0).max())
-    points = (values - values.min(axis=0)) * scale
-    return Cities(name="array", labels=labels, metric=f"EUC_{columns}D", points=points, scale=scale)
+    return _from_matrix(values) if is_matrix else _from_points(values)

@@ -32,6 +32,13 @@ class Cities(msgspec.Struct, frozen=True, kw_only=True, eq=False):
     def size(self) -> int:
         return len(self.labels)
 
+    @property
+    def is_lost_in_rounding(self) -> bool:
+        """True of distinct points that all lie within a unit square."""
+        if self.points is None or not self.metric.startswith(("EUC", "CEIL", "ATT", "MA")):
+            return False
+        return bool(0 < np.ptp(self.points, axis=0).max() <= 1)
+
     def distances(self, origins: Integers, targets: Integers) -> Integers:
         """Exact distances between two index arrays that broadcast against each other."""
         if self.weights is not None:

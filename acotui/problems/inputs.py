@@ -24,7 +24,7 @@ def load(source: Input) -> Cities:
     if isinstance(source, Cities):
         return source
     if isinstance(source, os.PathLike):
-        return read_tsplib(Path(source))
+        return read_tsplib(Path(os.path.expanduser(source)))
     if not isinstance(source, str):
         return from_array(source)
 

@@ -45,7 +45,7 @@ class Lines:
             if self._size > MAX_FILE_BYTES:
                 raise self.error(f"the file is too large: {_TOO_LARGE}")
             if "\0" in raw:
-                raise self.error("this is not UTF-8 or ASCII text; save it as one of those")
+                raise self.error("this is not UTF-8 or ASCII text, nor named .gz")
             if len(raw) == MAX_LINE_BYTES:
                 raise self.error(f"the line is longer than {MAX_LINE_BYTES // 2**20} MiB")
             if line := " ".join(raw.split()):

@@ -51,6 +51,8 @@ def read_points(lines: Lines, dimensions: int | None, size: int | None) -> tuple
                 f"found {quoted(' '.join(fields))}"
             )
         label = lines.whole(fields[0])
+        if label < 0:
+            raise lines.error(f"a city's number cannot be negative, as {label} is")
         if label in line_of:
             raise lines.error(f"city {label} is already on line {line_of[label]}")
         if len(points) == (size or MAX_CITIES):
@@ -67,11 +69,11 @@ def read_points(lines: Lines, dimensions: int | None, size: int | None) -> tuple
     return np.array(list(line_of), np.int64), np.array(points)
 
 
-def _whole_numbers(lines: Lines, fields: list[str]) -> Integers:
+def _weights_of(lines: Lines, fields: list[str]) -> list[int]:
     try:
-        return np.array(fields, np.int64)
-    except (ValueError, OverflowError):
-        return np.array([lines.whole(field) for field in fields], np.int64)
+        return list(map(int, fields))
+    except ValueError:
+        return list(map(lines.whole, fields))
 
 
 def read_weights(lines: Lines, layout: str, size: int) -> Integers:
@@ -84,7 +86,10 @@ def read_weights(lines: Lines, layout: str, size: int) -> Integers:
     for fields in _rows(lines):
         if count + len(fields) > expected:
             raise lines.error(f"too many weights: {needs}")
-        values[count : count + len(fields)] = _whole_numbers(lines, fields)
+        weights = _weights_of(lines, fields)
+        if max(map(abs, weights), default=0) > MAX_WEIGHT:
+            raise lines.error(f"a weight is beyond the limit of {MAX_WEIGHT:g}")
+        values[count : count + len(fields)] = weights
         count += len(fields)
     if count < expected:
         raise lines.error(f"the weights end after {count:,}, but {needs}")
@@ -97,8 +102,6 @@ def read_weights(lines: Lines, layout: str, size: int) -> Integers:
         for row, (span, given) in enumerate(zip(spans, rows, strict=True)):
             matrix[row, span.start : span.stop] = matrix[span.start : span.stop, row] = given
     np.fill_diagonal(matrix, 0)
-    if max(int(matrix.max()), -int(matrix.min())) > MAX_WEIGHT:
-        raise lines.error(f"a weight above this line is beyond the limit of {MAX_WEIGHT:g}")
     return narrowed(matrix)
 
 

@@ -20,15 +20,19 @@ def order_of(tour: str | os.PathLike[str] | ArrayLike | None, cities: Cities) ->
     if tour is None:
         return np.arange(cities.size)
     if isinstance(tour, str | os.PathLike):
-        return read_tour(Path(tour), cities)
+        return read_tour(Path(os.path.expanduser(tour)), cities)
     by_label = cities.labels.argsort()
     labels = cities.labels[by_label]
-    if np.shape(tour) != labels.shape or not np.array_equal(np.sort(tour), labels):
+    try:
+        given = np.array(tour, np.float64)
+    except (TypeError, ValueError):
+        given = np.empty(0)
+    if given.shape != labels.shape or not np.array_equal(np.sort(given), labels):
         raise InputError(
             f"a tour must have each of the {cities.size} cities once, "
             f"numbered {labels[0]} to {labels[-1]}"
         )
-    return by_label[np.searchsorted(labels, tour)]
+    return by_label[np.searchsorted(labels, given)]
 
 
 def _starts_with_numbers(line: str) -> bool:

@@ -19,6 +19,7 @@ _CHOICES = {
     "EDGE_WEIGHT_TYPE": [*METRICS, EXPLICIT],
     "EDGE_WEIGHT_FORMAT": [*sections.LAYOUTS, "FUNCTION"],
 }
+_KEYWORDS = (*_CHOICES, "NAME", "DIMENSION")
 # How far into a file a title may push the first keyword.
 _MAX_TITLE_LINES = 100
 
@@ -49,20 +50,29 @@ class _Reader:
     def read(self) -> Cities:
         for count, line in enumerate(self.lines):
             keyword, value = split_keyword(line)
-            if keyword == "EOF":
+            if not self.header and self._is_title(line, keyword, value):
+                if count > _MAX_TITLE_LINES:
+                    break
+            elif keyword == "EOF":
                 break
-            if keyword.endswith("_SECTION"):
+            elif keyword.endswith("_SECTION"):
                 self._read_section(keyword, value)
-            elif keyword in (*_CHOICES, "NAME", "DIMENSION"):
+            elif keyword in _KEYWORDS:
                 self._read_keyword(keyword, value)
-            elif not self.header and count > _MAX_TITLE_LINES:
-                break
-            elif self.header and sections.holds_numbers(line):
+            elif sections.holds_numbers(line):
                 raise self.lines.error(
                     "numbers outside a section: is NODE_COORD_SECTION or "
                     "EDGE_WEIGHT_SECTION missing above them?"
                 )
+            elif self.sections_read and ":" not in line and keyword != "COMMENT":
+                raise self.lines.error(f"{quoted(line)} is neither data nor a keyword")
         return self._cities()
+
+    @staticmethod
+    def _is_title(line: str, keyword: str, value: str) -> bool:
+        """A title may begin like a keyword, but then runs on for several words with no colon."""
+        is_keyword = keyword in _KEYWORDS or keyword.endswith("_SECTION")
+        return not is_keyword or (":" not in line and " " in value)
 
     def _read_keyword(self, keyword: str, value: str) -> None:
         if keyword != "NAME":

@@ -20,20 +20,22 @@ class Timings:
         self._covered_seconds = 0.0
         self._bins: dict[int, float] = {}
 
-    def add(self, calls: int, seconds: Sequence[float]) -> None:
+    def add(self, calls: int, seconds: Sequence[float], sizes: Sequence[int] | None = None) -> None:
+        """In the quartiles a call counts by its size, so small trial slices do not skew them."""
         self.calls += calls
         # Some drivers give times of zero, or ends before starts.
-        valid = [each for each in seconds if 0 < each < math.inf]
+        pairs = zip(seconds, sizes or [1] * len(seconds), strict=True)
+        valid = [(each, size) for each, size in pairs if 0 < each < math.inf]
         if not valid:
             return
-        mean = sum(valid) / len(valid)
+        mean = sum(each for each, _ in valid) / len(valid)
         self.timed_calls += len(valid)
         self._covered_calls += calls
         self._covered_seconds += calls * mean
         self.recent.append(mean)
-        for each in valid:
+        for each, size in valid:
             index = round(math.log(each) * _BINS_PER_E_FOLD)
-            self._bins[index] = self._bins.get(index, 0.0) + calls / len(valid)
+            self._bins[index] = self._bins.get(index, 0.0) + size * calls / len(valid)
 
     @property
     def total_seconds(self) -> float | None:
@@ -43,9 +45,9 @@ class Timings:
 
     def quartiles(self) -> tuple[float, float, float] | None:
         found: list[float] = []
-        passed = 0.0
+        passed, whole = 0.0, sum(self._bins.values())
         for index, weight in sorted(self._bins.items()):
             passed += weight
-            while len(found) < 3 and passed >= self._covered_calls * (len(found) + 1) / 4:
+            while len(found) < 3 and passed >= whole * (len(found) + 1) / 4:
                 found.append(math.exp(index / _BINS_PER_E_FOLD))
         return (found[0], found[1], found[2]) if found else None

@@ -17,6 +17,7 @@ from acotui.runs.process import WorkerProcess
 
 TIMEOUT_VARIABLE = "ACOTUI_DRIVER_SECONDS"
 _LISTING_SECONDS = 15.0
+_LONGEST_SECONDS = 86_400.0
 # Measuring compiles kernels too.
 _MEASURING_FACTOR = 4
 
@@ -24,7 +25,7 @@ _MEASURING_FACTOR = 4
 def _listing_seconds() -> float:
     text = os.environ.get(TIMEOUT_VARIABLE) or _LISTING_SECONDS
     try:
-        return float(text)
+        return min(float(text), _LONGEST_SECONDS)
     except ValueError:
         raise InputError(f"{TIMEOUT_VARIABLE} must be a number, not {text!r}") from None
 

@@ -194,8 +194,6 @@ class Engine:
             raise WrongAnswerError(f"the device gave {fault}")
 
     def _send(self) -> None:
-        if self._unsent_tour:
-            self._emit(self._unsent_tour)
         clock = Clock(
             self._steps,
             self._fraction,
@@ -205,7 +203,12 @@ class Engine:
             self._verify_seconds,
         )
         profile = self._meter.profile(self._seconds, self._ceilings)
+        # A front end that is suspended, or far away, can make this wait. That is not run time.
+        started = perf_counter()
+        if self._unsent_tour:
+            self._emit(self._unsent_tour)
         self._emit(Progress(clock, profile, self._unsent_series, self._glimpse))
+        self._lap_started += perf_counter() - started
         self._unsent_tour, self._unsent_series, self._sent_at = None, (), perf_counter()
 
     def _obey(self) -> None:

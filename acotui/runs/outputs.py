@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 from itertools import count
 from pathlib import Path
 
@@ -12,24 +13,34 @@ from acotui.runs.state import RunState
 
 def check_outputs(source: object, *outputs: Path | None) -> None:
     """Before the run, so that its work is not lost at the end."""
-    taken = (
-        {os.path.realpath(os.path.expanduser(source))} if isinstance(source, str | Path) else set()
-    )
+    uses: dict[str, str] = {}
+    if isinstance(source, str | os.PathLike) and os.path.isfile(file := os.path.expanduser(source)):
+        uses[os.path.realpath(file)] = "the input"
     for path in filter(None, outputs):
-        target = os.path.realpath(path)
-        if target in taken and os.path.isfile(target):
-            raise InputError(f"{path} is the input, and would be overwritten")
-        if outputs.count(path) > 1:
-            raise InputError(f"{path} cannot be both the tour and the record")
-        try:
-            if path.is_dir():
-                raise InputError(f"cannot write {path}: it is a folder")
-            if not path.parent.is_dir():
-                raise InputError(f"cannot write {path}: there is no folder {path.parent}")
-            if not os.access(path if path.exists() else path.parent, os.W_OK):
-                raise InputError(f"cannot write {path}: permission denied")
-        except OSError as error:
-            raise InputError(f"cannot write {path}: {error.strerror}") from None
+        if use := uses.get(target := os.path.realpath(path)):
+            raise InputError(f"{path} is {use} too, and would be overwritten")
+        uses[target] = "another output"
+        if fault := _why_not_writable(path):
+            raise InputError(f"cannot write {path}: {fault}")
+
+
+def _why_not_writable(path: Path) -> str | None:
+    if str(path) == "-":
+        return "for standard output, use /dev/stdout"
+    if os.path.isdir(path):
+        return "it is a folder"
+    if not os.path.isdir(path.parent):
+        return f"there is no folder {path.parent}"
+    needed = (
+        [path] if _is_stream(path) else [path.resolve().parent, *filter(os.path.exists, [path])]
+    )
+    return None if all(os.access(each, os.W_OK) for each in needed) else "permission denied"
+
+
+def _is_stream(path: Path) -> bool:
+    """/dev/stdout counts even when it leads to a file, which is then the shell's to manage."""
+    is_descriptor = str(path).startswith(("/dev/std", "/dev/fd/", "/proc/self/fd/"))
+    return is_descriptor or (os.path.exists(path) and not os.path.isfile(path))
 
 
 def unused_tour_path(state: RunState) -> Path:
@@ -40,20 +51,27 @@ def unused_tour_path(state: RunState) -> Path:
 
 
 def save_tour(state: RunState, path: Path) -> None:
-    """Writes the best tour, if there is one. An older file stays whole until the new one is."""
+    """Writes the best tour, if there is one."""
     if state.best is None:
         return
     text = tour_text(state.spec.cities, state.best.order)
-    target = path.resolve()
-    draft = target.with_name(f".acotui-{os.getpid()}.tour")
     try:
-        if path.exists() and not path.is_file():  # A pipe or a device.
-            path.write_text(text, encoding="utf-8")
-            return
-        try:
-            draft.write_text(text, encoding="utf-8")
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        if _is_stream(path):
+            with path.open("a", encoding="utf-8") as stream:
+                stream.write(text)
+        else:
+            _replace_whole(path.resolve(), text)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _replace_whole(path: Path, text: str) -> None:
+    """An older file stays as it is until the new one is complete."""
+    draft = path.with_name(f".acotui-{os.getpid()}.tour")
+    try:
+        draft.write_text(text, encoding="utf-8")
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

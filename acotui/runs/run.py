@@ -12,6 +12,8 @@ from acotui.runs.spec import RunSpec
 from acotui.runs.state import RunState, fold
 
 _STOP_SECONDS = 2.0
+# A running worker reports many times a second.
+_SILENT_SECONDS, _TICKS = 20.0, 20
 
 
 class Run:
@@ -25,6 +27,16 @@ class Run:
         self._done = threading.Event()
         self._worker = WorkerProcess(Start(spec))
         threading.Thread(target=self._follow, daemon=True).start()
+        threading.Thread(target=self._watch_for_silence, daemon=True).start()
+
+    def _watch_for_silence(self) -> None:
+        # Counts its own ticks, not the clock's, so that a suspended machine is no hang.
+        seen, silent_ticks = self.state, 0
+        while not self._done.wait(_SILENT_SECONDS / _TICKS):
+            is_silent = self.state is seen and seen.phase in ("slow start", "running")
+            seen, silent_ticks = self.state, silent_ticks + 1 if is_silent else 0
+            if silent_ticks >= _TICKS:
+                self._worker.kill(Ended("failed", f"the device hung for {_SILENT_SECONDS:g} s"))
 
     def _follow(self) -> None:
         try:

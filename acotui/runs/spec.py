@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from acotui.devices.info import DeviceInfo
+from acotui.errors import InputError
 from acotui.problems.cities import Cities
 from acotui.runs.controls import Controls
 from acotui.workloads.options import parse_options
@@ -31,6 +32,9 @@ def make_spec(
     device: DeviceInfo,
 ) -> RunSpec:
     """Raises InputError for whatever the workload cannot do there."""
+    is_below_optimum = controls.target is not None and controls.target < (cities.optimum or 0)
+    if is_below_optimum and controls.steps is None and controls.seconds is None:
+        raise InputError(f"the run would never end: no tour is shorter than {cities.optimum}")
     workload = workload_named(workload_name)
     parsed = parse_options(workload.options, options)
     resolved = workload.implementation().resolve(parsed, cities, device)

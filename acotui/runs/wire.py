@@ -1,13 +1,14 @@
-"""Messages as bytes: MessagePack behind a length, with arrays as raw numbers."""
+"""Messages as bytes: MessagePack behind a length and a checksum, with arrays as raw numbers."""
 
 import struct
+import zlib
 from collections.abc import Iterator
 from typing import IO, Any
 
 import numpy as np
-from msgspec import msgpack
+from msgspec import DecodeError, msgpack
 
-_LENGTH = struct.Struct("<Q")
+_PREFIX = struct.Struct("<QI")
 _CHUNK_BYTES = 2**24
 
 
@@ -24,7 +25,7 @@ def _array_from(_: type, parts: tuple[str, list[int], bytes]) -> Any:
 
 def send(stream: IO[bytes], message: Any) -> None:
     payload = msgpack.encode(message, enc_hook=_array_parts)
-    stream.write(_LENGTH.pack(len(payload)))
+    stream.write(_PREFIX.pack(len(payload), zlib.crc32(payload)))
     stream.write(payload)
     stream.flush()
 
@@ -32,8 +33,8 @@ def send(stream: IO[bytes], message: Any) -> None:
 def receive(stream: IO[bytes], kinds: Any) -> Iterator[Any]:
     """Messages up to the end of the stream. One that is cut short counts as the end."""
     decoder = msgpack.Decoder(kinds, dec_hook=_array_from)
-    while len(prefix := stream.read(_LENGTH.size)) == _LENGTH.size:
-        (length,) = _LENGTH.unpack(prefix)
+    while len(prefix := stream.read(_PREFIX.size)) == _PREFIX.size:
+        length, checksum = _PREFIX.unpack(prefix)
         # In chunks, so that a damaged length cannot ask for all of memory.
         payload = bytearray()
         while len(payload) < length:
@@ -41,4 +42,6 @@ def receive(stream: IO[bytes], kinds: Any) -> Iterator[Any]:
             if not chunk:
                 return
             payload += chunk
+        if zlib.crc32(payload) != checksum:
+            raise DecodeError("a message fails its checksum")
         yield decoder.decode(payload)

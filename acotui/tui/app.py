@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import signal
 from asyncio import get_running_loop
 from contextlib import suppress
 from importlib.resources import files
@@ -15,6 +14,7 @@ from textual.widgets import Footer, Input
 from acotui.errors import AcotuiError
 from acotui.printable import printable
 from acotui.problems import DEFAULT_INPUT
+from acotui.runs.signals import stop_signals
 from acotui.tui.panel import Panel
 from acotui.tui.session import Opening, Request, Session
 from acotui.tui.setup import DeviceList, SetupView
@@ -41,7 +41,10 @@ class AcotuiApp(App[None]):
         Binding("space", "pause", "pause"),
         Binding("x", "stop", "stop"),
         Binding("d", "next_device", "device"),
-        Binding("o", "open", "open"),
+        # Keys that move the focus have priority, so that text typed after them finds its field.
+        Binding("o", "open", "open", priority=True),
+        Binding("tab", "focus_next", show=False, priority=True),
+        Binding("shift+tab", "focus_previous", show=False, priority=True),
         Binding("escape", "switch_view", "view"),
         Binding("question_mark", "help", "help"),
         Binding("q", "quit", "quit"),
@@ -54,7 +57,6 @@ class AcotuiApp(App[None]):
     def __init__(self, opening: Opening) -> None:
         super().__init__()
         self.session = Session(opening)
-        self._out = opening.out
         self._palettes = load_palettes()
         for name, palette in self._palettes.items():
             self.register_theme(textual_theme(name, palette))
@@ -63,7 +65,6 @@ class AcotuiApp(App[None]):
         self._bar = Panel(id="bar")
         self._setup = SetupView(opening.source or DEFAULT_INPUT, opening.controls)
         self._live: LiveView | None = None
-        self._request: Request | None = None
         self._shown_run: Run | None = None
         self._concluded_run: Run | None = None
         # What the last key asked of the run. It shows at once, until the worker has obeyed.
@@ -82,7 +83,8 @@ class AcotuiApp(App[None]):
         self.call_after_refresh(self.session.begin)
         self.set_interval(_FRAME_SECONDS, self._frame)
         with suppress(NotImplementedError, RuntimeError):
-            get_running_loop().add_signal_handler(signal.SIGTERM, self.action_interrupt)
+            for each in stop_signals():
+                get_running_loop().add_signal_handler(each, self.action_interrupt)
 
     async def _frame(self) -> None:
         session, run = self.session, self.session.run
@@ -91,7 +93,9 @@ class AcotuiApp(App[None]):
         while not session.complaints.empty():
             self._complain(session.complaints.get())
         if run is not self._shown_run:
-            self._shown_run, self._asked = run, None
+            self._shown_run = run
+            if run and self._asked == "pausing":
+                run.pause()
             await self._show_live(True)
         if run and run.state.ending and run is not self._concluded_run:
             self._concluded_run = run
@@ -111,7 +115,7 @@ class AcotuiApp(App[None]):
         if self.session.starting:
             return [[*line, span("starting…", palette.warning, bold=True)]]
         if state is None:
-            hint = "Choose a device and press s to start. Tab edits the run; t is the theme."
+            hint = "Choose a device and press s to start. Tab goes to the form."
             return [[*line, span(hint, palette.muted)]]
         from acotui.views.summary import status_bar
 
@@ -127,6 +131,7 @@ class AcotuiApp(App[None]):
             self._complain(failure_of(run.state))
 
     def _complain(self, message: str) -> None:
+        self.clear_notifications()
         self.notify(printable(message), severity="error", timeout=10, markup=False)
 
     async def _show_live(self, live: bool) -> None:
@@ -147,12 +152,16 @@ class AcotuiApp(App[None]):
 
     async def action_start(self) -> None:
         try:
-            self._request = self._setup.form.request()
+            request = self._setup.form.request()
         except AcotuiError as error:
             self._complain(str(error))
             return
+        await self._start(request)
+
+    async def _start(self, request: Request) -> None:
         self.clear_notifications()
-        self.session.start(self._request)
+        self._asked = None
+        self.session.start(request)
         await self._frame()
 
     async def on_input_submitted(self) -> None:
@@ -166,11 +175,13 @@ class AcotuiApp(App[None]):
 
     async def action_pause(self) -> None:
         run = self.session.run
-        if run is None or not self.session.is_live:
-            await self.action_start()
+        if not (self.session.is_live or self.session.starting):
+            if run is None:
+                await self.action_start()
             return
         self._asked = "resuming" if self._asked == "pausing" else "pausing"
-        (run.pause if self._asked == "pausing" else run.resume)()
+        if run:
+            (run.pause if self._asked == "pausing" else run.resume)()
         await self._frame()
 
     async def action_stop(self) -> None:
@@ -198,9 +209,8 @@ class AcotuiApp(App[None]):
         await self.action_choose_device(1)
         if self.session.device_id == before:
             self.notify("There is no other device.")
-        elif self._request and not self._setup.display:
-            self.session.start(self._request)
-            await self._frame()
+        elif self.session.request and not self._setup.display:
+            await self._start(self.session.request)
 
     async def action_measure(self) -> None:
         if self.session.is_live or self.session.starting:
@@ -209,10 +219,10 @@ class AcotuiApp(App[None]):
             self.session.measure(self.session.device)
             await self._frame()
 
-    def action_open(self) -> None:
+    async def action_open(self) -> None:
         from acotui.tui.picker import InputPicker
 
-        self.push_screen(InputPicker(), self._opened)
+        await self.push_screen(InputPicker(), self._opened)
 
     async def _opened(self, source: str | None) -> None:
         if source:
@@ -225,11 +235,11 @@ class AcotuiApp(App[None]):
     def action_write_tour(self) -> None:
         from acotui.runs.outputs import save_tour, unused_tour_path
 
-        state = self.session.state
-        if state is None or state.best is None:
+        state = self.session.best
+        if state is None:
             self.notify("There is no tour yet.")
             return
-        path = self._out or unused_tour_path(state)
+        path = unused_tour_path(state)
         try:
             save_tour(state, path)
         except AcotuiError as error:

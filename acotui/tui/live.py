@@ -10,7 +10,8 @@ from acotui.views import kernels, summary
 from acotui.views.palette import Palette
 from acotui.views.plot import legend, series_plot
 from acotui.views.text import Line, centred, span
-from acotui.views.tour_map import map_captions, tour_map
+from acotui.views.tour_map import map_title, tour_map
+from acotui.workloads.registry import workload_named
 
 # From this height up, there is room for the verdict in words.
 _TALL_ROWS = 36
@@ -31,8 +32,8 @@ class LiveView(Container):
     def follow(self, state: RunState, layout: Layout, palette: Palette) -> None:
         cities, device, profile = state.spec.cities, state.spec.device, state.profile
         tours = state.best.order if state.best else None, state.glimpse
-        title, note = map_captions(cities, layout, palette)
-        self._map.caption(title + note, summary.best_tour(state, palette, with_optimum=False))
+        title = map_title(cities, layout, palette)
+        self._map.caption(title, summary.best_tour(state, palette, with_optimum=False))
         self._map.show(
             lambda width, height: tour_map(layout.points, palette, width, height, *tours),
             *(layout, palette, *tours),
@@ -45,7 +46,10 @@ class LiveView(Container):
         )
         self._figures.show(lambda width, _: summary.figures(state, palette, width), state, palette)
 
-        self._plot.caption([span("Tour length", palette.text, bold=True)], legend(state, palette))
+        by_step = span(f" by {workload_named(state.spec.workload).step_name}", palette.muted)
+        self._plot.caption(
+            [span("Tour length", palette.text, bold=True), by_step], legend(state, palette)
+        )
         self._plot.show(lambda *size: series_plot(state, palette, *size), state, palette)
 
         if profile is None:

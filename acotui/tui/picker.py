@@ -46,6 +46,7 @@ class InputPicker(ModalScreen[str]):
 
     def on_mount(self) -> None:
         self._typed.select_on_focus = False
+        self.set_focus(self._typed)
         self._offer("")
 
     def on_input_changed(self, event: Input.Changed) -> None:

@@ -72,6 +72,9 @@ class Session:
         self.loaded: Loaded | None = None
         self.run: Run | None = None
         self.run_layout: Layout | None = None
+        # The request behind the latest run, and the state that holds the best earlier tour.
+        self.request: Request | None = None
+        self._earlier_best: RunState | None = None
         self.measuring: str | None = None
         self.starting = False
         self.complaints: SimpleQueue[str] = SimpleQueue()
@@ -111,6 +114,16 @@ class Session:
     @property
     def state(self) -> RunState | None:
         return self.run.state if self.run else None
+
+    @property
+    def best(self) -> RunState | None:
+        """The run with the shortest tour, among those on the last input that got a tour."""
+        now, earlier = self.state, self._earlier_best
+        if not (now and now.best):
+            return earlier
+        if earlier and earlier.best and earlier.spec.cities is now.spec.cities:
+            return earlier if earlier.best.length < now.best.length else now
+        return now
 
     @property
     def is_live(self) -> bool:
@@ -180,6 +193,7 @@ class Session:
         spec = make_spec(request.workload, request.options, request.controls, loaded.cities, device)
         self._end_run()
         if ticket is self._latest_start:
+            self._earlier_best, self.request = self.best, request
             self.run, self.run_layout = Run(replace(spec, watched=True)), loaded.layout
 
     def stop(self) -> None:
@@ -192,7 +206,6 @@ class Session:
             self.run.stop()
             self.run.wait(_CLOSING_SECONDS)
 
-    def close(self) -> RunState | None:
+    def close(self) -> None:
         self._latest_start = None
         self._end_run()
-        return self.state

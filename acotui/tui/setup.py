@@ -86,9 +86,9 @@ class SetupView(Container):
             text = "No device was found. The list above has the command that adds one."
             self._card.show(lambda *size: centred(text, palette.warning, *size), text, palette)
         if loaded := session.loaded:
-            from acotui.views.tour_map import map_captions, tour_map
+            from acotui.views.tour_map import map_title, tour_map
 
-            self._preview.caption(*map_captions(loaded.cities, loaded.layout, palette))
+            self._preview.caption(map_title(loaded.cities, loaded.layout, palette), [])
             self._preview.show(
                 lambda *size: tour_map(loaded.layout.points, palette, *size), loaded, palette
             )

@@ -41,12 +41,12 @@ def _anticlockwise(loop: Floats) -> Floats:
     return loop if (x[:-1] * y[1:] - x[1:] * y[:-1]).sum() >= 0 else loop[::-1]
 
 
-def map_captions(cities: Cities, layout: Layout, palette: Palette) -> tuple[Line, Line]:
-    title = [
+def map_title(cities: Cities, layout: Layout, palette: Palette) -> Line:
+    note = " estimated map," if layout.estimated else ""
+    return [
         span(cities.name, palette.text, bold=True),
-        span(f" {cities.size:,} cities", palette.muted),
+        span(f"{note} {cities.size:,} cities", palette.muted),
     ]
-    return title, [span(" · estimated map", palette.muted)] if layout.estimated else []
 
 
 def tour_map(

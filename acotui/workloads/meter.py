@@ -20,17 +20,21 @@ class _Account:
         self.ledger = Ledger(name)
         self.calls: dict[Work, int] = {}
         self.timers: list[Timer] = []
+        self.sizes: list[int] = []
 
-    def enter(self, work: Work, timer: Timer | None) -> None:
+    def enter(self, work: Work, timer: Timer | None, size: int = 1) -> None:
         self.calls[work] = self.calls.get(work, 0) + 1
         if timer:
             self.timers.append(timer)
+            self.sizes.append(size)
 
     def settle(self) -> None:
-        self.ledger.timings.add(sum(self.calls.values()), [timer() for timer in self.timers])
+        self.ledger.timings.add(
+            sum(self.calls.values()), [timer() for timer in self.timers], self.sizes
+        )
         for work, calls in self.calls.items():
             self.ledger.work = self.ledger.work.plus(work, calls)
-        self.calls, self.timers = {}, []
+        self.calls, self.timers, self.sizes = {}, [], []
 
 
 class MeteredKernel:
@@ -38,7 +42,7 @@ class MeteredKernel:
         self._kernel, self._account, self._meter = kernel, account, meter
 
     def __call__(self, teams: int, work: Work, *scalars: np.generic) -> None:
-        self._account.enter(work, self._kernel(teams, scalars, self._meter.timing))
+        self._account.enter(work, self._kernel(teams, scalars, self._meter.timing), teams)
 
     def add_counted(self, work: Work) -> None:
         """For work that depends on the data, once the kernel's own count has been read."""

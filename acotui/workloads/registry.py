@@ -8,6 +8,8 @@ WORKLOADS = {workload.name: workload for workload in [ACO]}
 
 
 def workload_named(name: str) -> Workload:
-    if name not in WORKLOADS:
-        raise InputError(f"there is no workload {name!r}; choose from {', '.join(WORKLOADS)}")
+    if not isinstance(name, str) or name not in WORKLOADS:
+        raise InputError(
+            f"there is no workload {str(name)[:40]!r}; choose from {', '.join(WORKLOADS)}"
+        )
     return WORKLOADS[name]

@@ -44,6 +44,11 @@ def resolve(options: AcoOptions, cities: Cities, device: DeviceInfo) -> AcoOptio
             f"{cities.name} has negative distances, and ants need nearness; "
             f"adding {-int(cities.weights.min())} to every one keeps the same best tour"
         )
+    if cities.is_lost_in_rounding:
+        raise InputError(
+            f"TSPLIB rounds the distances of {cities.name} to 0 or 1, which leaves nothing to "
+            "solve; multiply its coordinates by a million"
+        )
 
     def buffers_for(size: int) -> list[int]:
         ants, wide = options.ants or size, 4 if cities.weights is None else cities.weights.itemsize
