@@ -70,7 +70,7 @@ async def test_one_key_starts_a_run_even_before_the_devices_are_in(user):
     steps = user.session.state.clock.steps
     await user.press("space")
     await user.until(lambda: user.session.state.clock.steps > steps)
-    await user.press("x")
+    await user.click("#hints", offset=(15, 0))
     await user.sees("stopped", f"{user.session.state.best.length:,}"[:2])
     await user.press("escape")
     await user.sees("Devices", "GFLOP/s")

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, ClassVar, Literal
 
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
-from textual.widgets import Footer, Input
+from textual.widgets import Input
 
 from acotui.errors import AcotuiError
 from acotui.printable import printable
 from acotui.problems import DEFAULT_INPUT
 from acotui.runs.signals import stop_signals
+from acotui.tui import hints
 from acotui.tui.panel import Panel
 from acotui.tui.session import Opening, Request, Session
 from acotui.tui.setup import DeviceList, SetupView
@@ -37,21 +38,21 @@ class AcotuiApp(App[None]):
     HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (132, "wide")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "short"), (36, "tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("s", "start", "start"),
-        Binding("space", "pause", "pause"),
-        Binding("x", "stop", "stop"),
-        Binding("d", "next_device", "device"),
+        Binding("s", "start"),
+        Binding("space", "pause"),
+        Binding("x", "stop"),
+        Binding("d", "next_device"),
         # Keys that move the focus have priority, so that text typed after them finds its field.
-        Binding("o", "open", "open", priority=True),
-        Binding("tab", "focus_next", show=False, priority=True),
-        Binding("shift+tab", "focus_previous", show=False, priority=True),
-        Binding("escape", "switch_view", "view"),
-        Binding("question_mark", "help", "help"),
-        Binding("q", "quit", "quit"),
-        Binding("t", "next_theme", show=False),
-        Binding("m", "measure", show=False),
-        Binding("w", "write_tour", show=False),
-        Binding("ctrl+c", "interrupt", show=False, priority=True),
+        Binding("o", "open", priority=True),
+        Binding("tab", "focus_next", priority=True),
+        Binding("shift+tab", "focus_previous", priority=True),
+        Binding("escape", "switch_view"),
+        Binding("question_mark", "help"),
+        Binding("q", "quit"),
+        Binding("t", "next_theme"),
+        Binding("m", "measure"),
+        Binding("w", "write_tour"),
+        Binding("ctrl+c", "interrupt", priority=True),
     ]
 
     def __init__(self, opening: Opening) -> None:
@@ -63,6 +64,7 @@ class AcotuiApp(App[None]):
         self.theme = "dark"
         self.animation_level = "none"
         self._bar = Panel(id="bar")
+        self._hints = hints.KeyHints(id="hints")
         self._setup = SetupView(opening.source or DEFAULT_INPUT, opening.controls)
         self._live: LiveView | None = None
         self._shown_run: Run | None = None
@@ -75,7 +77,7 @@ class AcotuiApp(App[None]):
         return self._palettes[self.theme]
 
     def compose(self) -> ComposeResult:
-        yield from (self._bar, self._setup, Footer(compact=False))
+        yield from (self._bar, self._setup, self._hints)
 
     async def on_mount(self) -> None:
         self._setup.devices.focus()
@@ -105,8 +107,11 @@ class AcotuiApp(App[None]):
 
         self._bar.show(self._bar_lines, session.state, self.palette, session.starting, self._asked)
         if self._setup.display:
+            in_form = self._setup.form.has_focus_within
+            self._hints.follow(hints.FORM if in_form else hints.SETUP, self.palette)
             self._setup.follow(session, self.palette)
         elif run and self._live and session.run_layout:
+            self._hints.follow(hints.LIVE, self.palette)
             self._live.follow(run.state, session.run_layout, self.palette)
 
     def _bar_lines(self, width: int, _: int) -> list[Line]:
@@ -115,7 +120,7 @@ class AcotuiApp(App[None]):
         if self.session.starting:
             return [[*line, span("starting…", palette.warning, bold=True)]]
         if state is None:
-            hint = "Choose a device and press s to start. Tab goes to the form."
+            hint = "Choose a device and press s to start."
             return [[*line, span(hint, palette.muted)]]
         from acotui.views.summary import status_bar
 

@@ -33,9 +33,8 @@ def _choice(words: tuple[str, ...], value: str, id: str) -> Select[str]:
 class LaunchForm(VerticalScroll, can_focus=False):
     BORDER_TITLE = "Launch"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up", "app.focus_previous", "previous"),
-        Binding("down", "app.focus_next", "next"),
-        Binding("escape", "app.switch_view", "leave the form"),
+        Binding("up", "app.focus_previous"),
+        Binding("down", "app.focus_next"),
     ]
 
     def __init__(self, source: str, controls: Mapping[str, Any]) -> None:

@@ -32,7 +32,7 @@ kernel is too short to matter."""
 
 
 class Help(ModalScreen[None]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,question_mark,q", "dismiss", "close")]
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,question_mark,q", "dismiss")]
 
     def compose(self) -> ComposeResult:
         keys = "\n".join(

@@ -26,9 +26,9 @@ class InputPicker(ModalScreen[str]):
     """What is typed is a path, and the list completes it."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "dismiss", "cancel"),
-        Binding("up", "move(-1)", show=False),
-        Binding("down", "move(1)", show=False),
+        Binding("escape", "dismiss"),
+        Binding("up", "move(-1)"),
+        Binding("down", "move(1)"),
     ]
 
     def __init__(self) -> None:

@@ -19,9 +19,9 @@ from acotui.views.text import Line, centred, span
 
 class DeviceList(Panel, can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up,k", "app.choose_device(-1)", show=False),
-        Binding("down,j", "app.choose_device(1)", show=False),
-        Binding("enter", "app.start", show=False),
+        Binding("up,k", "app.choose_device(-1)"),
+        Binding("down,j", "app.choose_device(1)"),
+        Binding("enter", "app.start"),
     ]
 
     class Clicked(Message):

@@ -22,9 +22,6 @@ def textual_theme(name: str, palette: Palette) -> Theme:
         variables={
             "border-blurred": palette.border,
             "text-muted": palette.muted,
-            "footer-background": palette.surface,
-            "footer-description-foreground": palette.muted,
-            "footer-key-foreground": palette.accent,
             "block-cursor-foreground": palette.background,
             "button-color-foreground": palette.background,
         },
