@@ -27,12 +27,13 @@ def _clustered(count: int, random: np.random.RandomState) -> Floats:
 
 def _circle(count: int, _: np.random.RandomState) -> Floats:
     angles = np.linspace(0, 2 * np.pi, count, endpoint=False)
-    return _SIDE / 2 * (1 + np.column_stack([np.cos(angles), np.sin(angles)]))
+    points: Floats = _SIDE / 2 * (1 + np.column_stack([np.cos(angles), np.sin(angles)]))
+    return points
 
 
 def _grid(count: int, _: np.random.RandomState) -> Floats:
     rows, columns = np.divmod(np.arange(count), math.ceil(math.sqrt(count)))
-    return np.column_stack([columns, rows]) * float(_GRID_STEP)
+    return np.asarray(np.column_stack([columns, rows]) * _GRID_STEP, np.float64)
 
 
 GENERATORS: dict[str, Callable[[int, np.random.RandomState], Floats]] = {

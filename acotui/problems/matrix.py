@@ -66,7 +66,9 @@ def nearest_neighbours(matrix: Integers, count: int) -> Integers:
     indices = np.arange(size, dtype=key_type)
 
     def nearest(rows: Integers) -> Integers:
-        keys = matrix[rows[0] : rows[-1] + 1].astype(key_type) << key_type(index_bits) | indices
+        keys: Integers = matrix[rows[0] : rows[-1] + 1].astype(key_type)
+        keys <<= index_bits
+        keys |= indices
         keys[np.arange(len(rows)), rows] = np.iinfo(key_type).max
         keys.partition(count - 1, axis=1)
         return np.asarray(np.sort(keys[:, :count]) & key_type(2**index_bits - 1), np.int64)
