@@ -63,7 +63,7 @@ def nearest_neighbours(matrix: Integers, count: int) -> Integers:
     size = len(matrix)
     index_bits = size.bit_length()
     key_type = np.uint32 if 8 * matrix.itemsize + index_bits <= 32 else np.uint64
-    indices = np.arange(size, dtype=key_type)
+    indices: Integers = np.arange(size).astype(key_type)
 
     def nearest(rows: Integers) -> Integers:
         keys: Integers = matrix[rows[0] : rows[-1] + 1].astype(key_type)
