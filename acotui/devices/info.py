@@ -7,7 +7,6 @@ import msgspec
 Api = Literal["cuda", "opencl"]
 Kind = Literal["discrete GPU", "integrated GPU", "CPU", "other"]
 
-API_NAMES: dict[Api, str] = {"cuda": "CUDA", "opencl": "OpenCL"}
 HOST_CPU = "host CPU"
 
 

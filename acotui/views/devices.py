@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from acotui.devices.info import API_NAMES, DeviceInfo, Unavailable
+from acotui.devices.info import DeviceInfo, Unavailable
 from acotui.views import units
 from acotui.views.palette import Palette
 from acotui.views.text import Line, fitted, span, wrapped
@@ -44,10 +44,9 @@ def _facts(device: DeviceInfo) -> list[tuple[str, str]]:
             f"{_count(device.bus_width_bits, 'bits')}, clock {_megahertz(device.memory_clock_mhz)}"
         )
     shared = ", shared with host" if device.shares_host_memory else ""
-    version = device.api_version or API_NAMES[device.api]
     return [
         ("kind", f"{device.kind}, {device.vendor}"),
-        ("API", f"{version}, {device.runtime}"),
+        ("API", f"{device.api_version}, {device.runtime}"),
         ("driver", device.driver_version or units.UNKNOWN),
         ("units", f"{device.compute_units:,} compute units, {_count(device.cores, 'cores')}"),
         ("clock", _megahertz(device.clock_mhz)),
