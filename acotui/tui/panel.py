@@ -36,7 +36,9 @@ class Panel(Widget):
 
     def show(self, draw: Draw, *inputs: Any) -> None:
         """`draw` takes a width and a height, and depends on nothing else but `inputs`."""
-        if len(inputs) == len(self._inputs) and all(map(_same, inputs, self._inputs)):
+        is_unchanged = len(inputs) == len(self._inputs) and all(map(_same, inputs, self._inputs))
+        # A hidden panel catches up on the first frame after it is shown.
+        if is_unchanged or not self.display:
             return
         self._draw, self._inputs, before = draw, inputs, self._lines
         self._redraw(self._drawn_for)

@@ -52,7 +52,9 @@ class DeviceList(Panel, can_focus=True):
             return rows + unavailable_lines(inventory.unavailable, palette, width)
 
         self.show(draw, inventory, chosen, palette, most_rows)
-        self.border_subtitle = f"{at + 1} of {len(devices)}" if len(shown) < len(devices) else ""
+        place = [span(f"{at + 1} of {len(devices)}", palette.muted)]
+        title = [span("Devices", palette.text, bold=True)]
+        self.caption(title, place if len(shown) < len(devices) else [])
 
     def on_click(self, event: Click) -> None:
         offset = event.get_content_offset(self)
@@ -63,7 +65,7 @@ class DeviceList(Panel, can_focus=True):
 class SetupView(Container):
     def __init__(self, source: str, controls: Mapping[str, Any]) -> None:
         super().__init__(id="setup")
-        self.devices = DeviceList("Devices", id="devices")
+        self.devices = DeviceList(id="devices")
         self.form = LaunchForm(source, controls)
         self._card = Panel(id="card")
         self._preview = Panel(id="preview")
