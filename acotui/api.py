@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from numpy.typing import ArrayLike
@@ -11,6 +10,7 @@ from acotui.devices.info import DeviceInfo
 from acotui.errors import DeviceError, InputError
 from acotui.problems import DEFAULT_INPUT
 from acotui.problems.inputs import Input, load
+from acotui.problems.paths import user_path
 from acotui.problems.tours import order_of
 from acotui.runs import discovery
 from acotui.runs.attended import attend, start_run
@@ -54,9 +54,7 @@ def run(
     **options: Any,
 ) -> Result:
     """Runs a workload to its end. `options` are the workload's own, named as its flags are."""
-    out_path, record_path = (
-        Path(os.path.expanduser(file)) if file else None for file in (out, record)
-    )
+    out_path, record_path = (user_path(file) if file else None for file in (out, record))
     controls = {"seed": seed, "steps": steps, "seconds": seconds, "target": target}
     wanted = (
         None if device is None else str(device.id if isinstance(device, DeviceInfo) else device)

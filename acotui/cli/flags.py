@@ -1,21 +1,14 @@
 """Flags that derive from options structs, and those that commands share."""
 
-import os
-from pathlib import Path
-
 import click
 import msgspec
 
+from acotui.problems.paths import user_path
 from acotui.runs.controls import Controls
 from acotui.workloads.options import options_of
 
-
-def _file(text: str) -> Path:
-    # A shell leaves the tilde of --out=~/best.tour alone.
-    return Path(os.path.expanduser(text))
-
-
-FILE = click.types.FuncParamType(_file)
+# A shell leaves the tilde of --out=~/best.tour alone.
+FILE = click.types.FuncParamType(user_path)
 
 
 def flags_of(struct: type[msgspec.Struct]) -> list[click.Parameter]:

@@ -12,11 +12,10 @@ from acotui.cli.flags import FILE, flags_of, json_flag, run_flags
 from acotui.errors import AcotuiError
 from acotui.printable import printable
 from acotui.runs.controls import DEFAULT_SECONDS
-from acotui.runs.signals import stop_signals
+from acotui.runs.signals import INTERRUPTED_EXIT_CODE, stop_signals
 from acotui.workloads.registry import WORKLOADS, workload_named
 from acotui.workloads.workload import Workload
 
-_INTERRUPTED = 130
 _INPUT_HELP = (
     "INPUT is a TSPLIB file, a sample (ant, archipelago, galaxy, sunflower) or a generator "
     "(random:N, clustered:N, circle:N, grid:N)."
@@ -149,7 +148,7 @@ def main() -> None:
     except MemoryError:
         _fail("this machine ran out of memory", 1)
     except KeyboardInterrupt:
-        sys.exit(_INTERRUPTED)
+        sys.exit(INTERRUPTED_EXIT_CODE)
     except BrokenPipeError:
         # Python would flush into the closed pipe once more as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -2,7 +2,6 @@
 
 import os
 from importlib.resources import as_file, files
-from pathlib import Path
 
 from numpy.typing import ArrayLike
 
@@ -10,6 +9,7 @@ from acotui.errors import InputError
 from acotui.problems.arrays import from_array
 from acotui.problems.cities import Cities
 from acotui.problems.generators import GENERATORS, generate
+from acotui.problems.paths import user_path
 from acotui.problems.tsplib import read_tsplib
 
 Input = str | os.PathLike[str] | Cities | ArrayLike
@@ -24,14 +24,14 @@ def load(source: Input) -> Cities:
     if isinstance(source, Cities):
         return source
     if isinstance(source, os.PathLike):
-        return read_tsplib(Path(os.path.expanduser(source)))
+        return read_tsplib(user_path(source))
     if not isinstance(source, str):
         return from_array(source)
 
     # os.path, unlike Path, never raises on text that cannot be a file's name.
-    path = os.path.expanduser(source)
+    path = user_path(source)
     if os.path.exists(path) and not os.path.isdir(path):
-        return read_tsplib(Path(path))
+        return read_tsplib(path)
     name = source.strip().lower()
     kind, colon, count = name.partition(":")
     if kind in GENERATORS and colon:

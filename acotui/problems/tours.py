@@ -11,6 +11,7 @@ from acotui.errors import InputError
 from acotui.printable import printable
 from acotui.problems.cities import Cities, Integers
 from acotui.problems.lines import open_lines
+from acotui.problems.paths import user_path
 from acotui.problems.sections import holds_numbers, read_city_list
 from acotui.problems.tsplib import split_keyword
 
@@ -20,7 +21,7 @@ def order_of(tour: str | os.PathLike[str] | ArrayLike | None, cities: Cities) ->
     if tour is None:
         return np.arange(cities.size)
     if isinstance(tour, str | os.PathLike):
-        return read_tour(Path(os.path.expanduser(tour)), cities)
+        return read_tour(user_path(tour), cities)
     by_label = cities.labels.argsort()
     labels = cities.labels[by_label]
     try:

@@ -1,7 +1,6 @@
 """Asks each driver for its devices, and a device for its ceilings, each in a worker of its own."""
 
 import os
-import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 
@@ -36,10 +35,7 @@ def _answers(jobs: Sequence[Command], seconds: float) -> Iterator[Event]:
     with ExitStack() as stack:
         workers = [stack.enter_context(WorkerProcess(job)) for job in jobs]
         for worker in workers:
-            deadline = threading.Timer(seconds, worker.kill, [hung])
-            deadline.daemon = True
-            deadline.start()
-            stack.callback(deadline.cancel)
+            worker.kill_after(seconds, hung)
         for worker in workers:
             yield next(worker.events())
 

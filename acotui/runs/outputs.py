@@ -7,6 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from acotui.errors import InputError
+from acotui.problems.paths import user_path
 from acotui.problems.tours import tour_text
 from acotui.runs.state import RunState
 
@@ -14,7 +15,7 @@ from acotui.runs.state import RunState
 def check_outputs(source: object, *outputs: Path | None) -> None:
     """Before the run, so that its work is not lost at the end."""
     uses: dict[str, str] = {}
-    if isinstance(source, str | os.PathLike) and os.path.isfile(file := os.path.expanduser(source)):
+    if isinstance(source, str | os.PathLike) and os.path.isfile(file := user_path(source)):
         uses[os.path.realpath(file)] = "the input"
     for path in filter(None, outputs):
         if use := uses.get(target := os.path.realpath(path)):

@@ -33,6 +33,7 @@ class WorkerProcess:
         )
         self._last_words = b""
         self._verdict: Ended | None = None
+        self._deadlines: list[threading.Timer] = []
         self._outbox: SimpleQueue[Command | None] = SimpleQueue()
         self._drain = threading.Thread(target=self._drain_errors, daemon=True)
         self._drain.start()
@@ -80,10 +81,18 @@ class WorkerProcess:
         self._verdict = verdict
         self._process.kill()
 
+    def kill_after(self, seconds: float, verdict: Ended) -> None:
+        deadline = threading.Timer(seconds, self.kill, [verdict])
+        deadline.daemon = True
+        self._deadlines.append(deadline)
+        deadline.start()
+
     def __enter__(self) -> "WorkerProcess":
         return self
 
     def __exit__(self, *_: object) -> None:
+        for deadline in self._deadlines:
+            deadline.cancel()
         self._outbox.put(None)
         self._process.kill()
         # A process stuck inside a kernel driver cannot die, and must not hold the front end.

@@ -70,11 +70,7 @@ class Run:
         """Returns at once. The run ends with its best so far, whether or not the worker answers."""
         self._worker.send(Stop())
         has_work_to_report = self.state.phase in ("slow start", "running", "paused")
-        deadline = threading.Timer(
-            _STOP_SECONDS if has_work_to_report else 0, self._worker.kill, [Ended("stopped")]
-        )
-        deadline.daemon = True
-        deadline.start()
+        self._worker.kill_after(_STOP_SECONDS if has_work_to_report else 0, Ended("stopped"))
 
     def wait(self, seconds: float | None = None) -> bool:
         """Whether the run has ended and its worker is gone."""

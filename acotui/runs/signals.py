@@ -2,6 +2,8 @@
 
 import signal
 
+INTERRUPTED_EXIT_CODE = 130
+
 
 def stop_signals() -> list[signal.Signals]:
     """Ctrl-C, a scheduler's polite kill and a closed terminal, unless `nohup` has set one aside."""

@@ -14,7 +14,7 @@ from textual.widgets import Input
 from acotui.errors import AcotuiError
 from acotui.printable import printable
 from acotui.problems import DEFAULT_INPUT
-from acotui.runs.signals import stop_signals
+from acotui.runs.signals import INTERRUPTED_EXIT_CODE, stop_signals
 from acotui.tui import hints
 from acotui.tui.panel import Panel
 from acotui.tui.session import Opening, Request, Session
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from acotui.tui.live import LiveView
 
 _FRAME_SECONDS = 1 / 12
-_INTERRUPTED = 130
+_TALL_ROWS = 36
 
 
 class AcotuiApp(App[None]):
@@ -36,7 +36,7 @@ class AcotuiApp(App[None]):
     CSS = files("acotui.themes").joinpath("app.tcss").read_text(encoding="utf-8")
     ENABLE_COMMAND_PALETTE = False
     HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (132, "wide")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "short"), (36, "tall")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "short"), (_TALL_ROWS, "tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("s", "start"),
         Binding("space", "pause"),
@@ -112,7 +112,8 @@ class AcotuiApp(App[None]):
             self._setup.follow(session, self.palette)
         elif run and self._live and session.run_layout:
             self._hints.follow(hints.LIVE, self.palette)
-            self._live.follow(run.state, session.run_layout, self.palette)
+            is_tall = self.size.height >= _TALL_ROWS
+            self._live.follow(run.state, session.run_layout, self.palette, is_tall)
 
     def _bar_lines(self, width: int, _: int) -> list[Line]:
         palette, state = self.palette, self.session.state
@@ -263,4 +264,4 @@ class AcotuiApp(App[None]):
         self.push_screen(Help())
 
     def action_interrupt(self) -> None:
-        self.exit(return_code=_INTERRUPTED)
+        self.exit(return_code=INTERRUPTED_EXIT_CODE)

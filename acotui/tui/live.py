@@ -7,14 +7,12 @@ from acotui.problems.layout import Layout
 from acotui.runs.state import RunState
 from acotui.tui.panel import Draw, Panel
 from acotui.views import kernels, summary
+from acotui.views.devices import device_label
 from acotui.views.palette import Palette
 from acotui.views.plot import legend, series_plot
 from acotui.views.text import Line, centred, span
 from acotui.views.tour_map import map_title, tour_map
 from acotui.workloads.registry import workload_named
-
-# From this height up, there is room for the verdict in words.
-_TALL_ROWS = 36
 
 
 class LiveView(Container):
@@ -29,7 +27,8 @@ class LiveView(Container):
     def compose(self) -> ComposeResult:
         yield from (self._map, self._figures, self._plot, self._limits, self._kernels)
 
-    def follow(self, state: RunState, layout: Layout, palette: Palette) -> None:
+    def follow(self, state: RunState, layout: Layout, palette: Palette, is_tall: bool) -> None:
+        """Only the tall layout has room for the verdict in words."""
         cities, device, profile = state.spec.cities, state.spec.device, state.profile
         tours = state.best.order if state.best else None, state.glimpse
         title = map_title(cities, layout, palette)
@@ -41,7 +40,7 @@ class LiveView(Container):
 
         options = " · ".join(f"{name} {value}" for name, value in state.spec.options.items())
         self._figures.caption(
-            [span(f"{device.id} {device.name}", palette.of_device(device), bold=True)],
+            [device_label(device, palette, bold=True)],
             [span(options, palette.muted)],
         )
         self._figures.show(lambda width, _: summary.figures(state, palette, width), state, palette)
@@ -57,7 +56,6 @@ class LiveView(Container):
             self._kernels.show(waiting, state, palette)
             self._limits.show(lambda *_: [], palette)
             return
-        is_tall = self.app.size.height >= _TALL_ROWS
 
         def limits(width: int, _: int) -> list[Line]:
             table = kernels.limits_table(profile, palette, width)

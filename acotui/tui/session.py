@@ -20,6 +20,7 @@ from acotui.devices.info import DeviceInfo
 from acotui.devices.inventory import Inventory
 from acotui.errors import AcotuiError, InputError
 from acotui.problems import DEFAULT_INPUT
+from acotui.problems.paths import user_path
 from acotui.runs.controls import Controls
 
 if TYPE_CHECKING:
@@ -59,8 +60,8 @@ class Request:
 
 def _version_of(source: str) -> float | None:
     """Changes when a file is edited. A pipe, which cannot be read twice, has none."""
-    path = os.path.expanduser(source)
-    return Path(path).stat().st_mtime if os.path.isfile(path) else None
+    path = user_path(source)
+    return path.stat().st_mtime if os.path.isfile(path) else None
 
 
 class Session:

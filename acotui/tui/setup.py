@@ -12,7 +12,7 @@ from textual.message import Message
 from acotui.tui.form import LaunchForm
 from acotui.tui.panel import Panel
 from acotui.tui.session import Session
-from acotui.views.devices import device_line, spec_card, unavailable_lines
+from acotui.views.devices import device_label, device_line, spec_card, unavailable_lines
 from acotui.views.palette import Palette
 from acotui.views.text import Line, centred, span
 
@@ -77,9 +77,7 @@ class SetupView(Container):
         self.devices.follow(session, palette, most_rows=max(3, self.app.size.height // 6))
         if device := session.device:
             unmeasured = "measuring…" if session.measuring == device.id else "press m"
-            self._card.caption(
-                [span(f"{device.id} {device.name}", palette.of_device(device), True)], []
-            )
+            self._card.caption([device_label(device, palette, bold=True)], [])
             self._card.show(
                 lambda width, _: spec_card(device, palette, width, unmeasured),
                 *(device, palette, unmeasured),

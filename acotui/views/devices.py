@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from rich.segment import Segment
+
 from acotui.devices.info import DeviceInfo, Unavailable
 from acotui.views import units
 from acotui.views.palette import Palette
@@ -10,20 +12,21 @@ from acotui.views.text import Line, fitted, span, wrapped
 _LABEL_WIDTH = 11
 
 
-def _same_hardware(device: DeviceInfo) -> str:
-    return (
-        f"same hardware as {', '.join(device.same_hardware_as)}" if device.same_hardware_as else ""
-    )
+def device_label(device: DeviceInfo, palette: Palette, bold: bool = False) -> Segment:
+    return span(f"{device.id} {device.name}", palette.of_device(device), bold)
+
+
+def _twins(device: DeviceInfo, words: str) -> str:
+    return f"{words} {', '.join(device.same_hardware_as)}" if device.same_hardware_as else ""
 
 
 def device_line(device: DeviceInfo, palette: Palette, width: int) -> Line:
-    twins = ", ".join(device.same_hardware_as)
     words, tail_width = ("same hardware as", 26) if width >= 90 else ("same as", 17)
     name_width = min(width - 10 - 15 - tail_width - 1, 48)
     return [
         span(fitted(device.id, 10), palette.of_device(device), bold=True),
         span(fitted(device.name, max(name_width, 8)) + " ", palette.text),
-        span(fitted(device.kind, 15) + (twins and f"{words} {twins}"), palette.muted),
+        span(fitted(device.kind, 15) + _twins(device, words), palette.muted),
     ]
 
 
@@ -98,7 +101,7 @@ def device_report(device: DeviceInfo, palette: Palette, width: int) -> list[Line
     title = [
         span(f"{device.id}  ", palette.of_device(device), bold=True),
         span(f"{device.name}  ", palette.text, bold=True),
-        span(_same_hardware(device), palette.muted),
+        span(_twins(device, "same hardware as"), palette.muted),
     ]
     card = spec_card(device, palette, width - 2, unmeasured="see --measure")
     return [title, *([span("  ", palette.text), *line] for line in card)]

@@ -4,6 +4,7 @@ from rich.segment import Segment
 
 from acotui.runs.state import RunState
 from acotui.views import kernels, units
+from acotui.views.devices import device_label
 from acotui.views.palette import Palette
 from acotui.views.text import Line, bar, fitted, large, span
 from acotui.workloads.registry import workload_named
@@ -57,20 +58,20 @@ def title(state: RunState, palette: Palette) -> Line:
         span(f"{workload_named(spec.workload).title} on ", palette.text),
         span(spec.cities.name, palette.text, bold=True),
         span(f" ({spec.cities.size:,} cities)  ", palette.muted),
-        span(f"{spec.device.id} {spec.device.name}", palette.of_device(spec.device)),
+        device_label(spec.device, palette),
     ]
 
 
 def status_bar(state: RunState, palette: Palette, width: int, pending: str | None) -> Line:
     """`pending` names a request that the run has yet to obey."""
     words, colour = (pending, palette.warning) if pending else status(state, palette)
-    device = state.spec.device
     left = [span(f"● {words:<10} ", colour, bold=True)]
     right = [span(" " + pace(state), palette.text)] if state.profile else []
     # The pace has a fixed room, so that the device's name holds still as the figures change.
     pace_width = max(_PACE_WIDTH, Segment.get_line_length(right)) if right else 0
     name_width = width - Segment.get_line_length(left) - pace_width
-    name = span(fitted(f"{device.id} {device.name}", name_width), palette.of_device(device))
+    label = device_label(state.spec.device, palette)
+    name = label._replace(text=fitted(label.text, name_width))
     gap = span(" " * (pace_width - Segment.get_line_length(right)), palette.text)
     return [*left, name, gap, *right]
 
