@@ -28,6 +28,11 @@ def devices():
 
 
 @cache
+def main_devices():
+    return [info for info in devices() if "GPU" in info.kind] or [discover().pick()]
+
+
+@cache
 def process_for(driver):
     """As in the product, a driver is never loaded into the process that asks."""
     return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
@@ -51,16 +56,24 @@ def forms_of(info):
     return [form for form in forms if form.startswith("thread") or "Portable" not in info.runtime]
 
 
+def first_bench():
+    return Bench(devices()[0], forms_of(devices()[0])[0])
+
+
 def pytest_generate_tests(metafunc):
-    """`info` and `bench` go through every device; `any_form` also through its forms of team."""
-    wanted = {"info", "bench", "any_form"} & set(metafunc.fixturenames)
+    """`info` and `bench` go through every device; `any_form` also through its forms of team.
+
+    `main_bench` goes through the GPUs, or else takes the default device, since builds take long.
+    """
+    wanted = {"info", "bench", "any_form", "main_bench"} & set(metafunc.fixturenames)
     if wanted and not devices():
         pytest.exit("there is no compute device: see `acotui devices`", returncode=1)
     if "info" in wanted:
         metafunc.parametrize("info", devices(), ids=lambda info: info.id)
-    for name, count in (("bench", 1), ("any_form", None)):
+    for name, count in (("bench", 1), ("any_form", None), ("main_bench", 1)):
         if name in wanted:
-            benches = [Bench(info, form) for info in devices() for form in forms_of(info)[:count]]
+            chosen = main_devices() if name == "main_bench" else devices()
+            benches = [Bench(info, form) for info in chosen for form in forms_of(info)[:count]]
             metafunc.parametrize(name, benches, ids=lambda bench: f"{bench.info.id}-{bench.form}")
 
 

@@ -15,7 +15,13 @@ from acotui.runs.engine import Engine
 from acotui.workloads import slicer
 from acotui.workloads.aco import colony, plan
 from acotui.workloads.aco.options import AcoOptions
+from acotui.workloads.distances import Distances
+from acotui.workloads.genetic import islands
+from acotui.workloads.genetic.options import GeneticOptions
 from acotui.workloads.meter import Meter
+from acotui.workloads.two_opt import climbers
+from acotui.workloads.two_opt.plan import Plan as ClimbPlan
+from acotui.workloads.workload import Job
 
 
 def team_forms(info):
@@ -50,11 +56,11 @@ def run_colony(
     device, cities, steps=1, skip=0, seed=1, slice_seconds=0.04, prune_from=8192, **options
 ):
     """Gives `steps` Steps, after `skip` that are not looked at."""
-    slicer._LONGEST_SECONDS = slice_seconds
+    slicer.LONGEST_SECONDS = slice_seconds
     plan._MOST_CITIES_UNBOUNDED = prune_from
     meter = Meter(device)
-    resolved = colony.resolve(AcoOptions(**options), cities, device.info)
-    solver = colony.start(resolved, cities, seed, meter)
+    resolved = colony.resolve(AcoOptions(**options), Job(cities), device.info)
+    solver = colony.start(resolved, Job(cities, seed), meter)
     size, ants, city_at = cities.size, solver.plan.round_ants, solver.city_at
     place_of = np.argsort(city_at)
 
@@ -66,12 +72,12 @@ def run_colony(
         return read("trails")[np.ix_(place_of, place_of)] if size < 1000 else None
 
     for _ in range(skip):
-        list(solver.step())
+        list(solver.advance())
     solver.report()
     history = []
     for _ in range(steps):
         before = trails()
-        list(solver.step())
+        list(solver.advance())
         links = read("links").transpose(1, 0, 2).reshape(ants, -1)[:, place_of]
         walks = read("walks")
         history.append(
@@ -86,6 +92,64 @@ def run_colony(
                 city_at,
             )
         )
+    return history
+
+
+@dataclass
+class Climbs:
+    # Of every climb, in order.
+    lengths: list
+    reports: list
+    best: object
+
+
+class CrampedPlan(ClimbPlan):
+    """Its shortlist overflows at every chance."""
+
+    shortlist = 16
+
+
+def run_climbers(
+    device, cities, steps, seed=1, *, search="pruned", at_once=2, crew=1, start=None, **harder
+):
+    """`harder` may have `cramped`, `table`, and the `allowance` of every round."""
+    slicer.LONGEST_SECONDS = 0.04
+    distances = Distances.of(cities, device.info, table_up_to=10**9 * harder.get("table", False))
+    kind = CrampedPlan if harder.get("cramped") else ClimbPlan
+    plan = kind(cities.size, distances, search == "pruned", at_once, crew)
+    meter = Meter(device)
+    solver = climbers.Climbers(plan, Job(cities, seed, steps, start=start), meter)
+    reports = []
+    while not reports or reports[-1].steps < steps:
+        solver._allowance = harder.get("allowance", solver._allowance)
+        list(solver.advance())
+        reports.append(solver.report())
+    lengths = meter.read(solver.buffers["results"])[1 : steps + 1].tolist()
+    return Climbs(lengths, reports, [each.improved for each in reports if each.improved][-1])
+
+
+@dataclass
+class Epoch:
+    # By island and member.
+    tours: np.ndarray
+    places: np.ndarray
+    lengths: np.ndarray
+    report: object
+
+
+def run_islands(device, cities, epochs, seed=1, slice_seconds=0.04, table=True, **options):
+    """Gives the islands as they were settled, and then after each epoch."""
+    slicer.LONGEST_SECONDS = slice_seconds
+    islands.TABLE_UP_TO = 10**9 * table
+    islands._STEP_CITIES = 2**15 if slice_seconds else 1
+    meter, job = Meter(device), Job(cities, seed)
+    solver = islands.start(islands.resolve(GeneticOptions(**options), job, device.info), job, meter)
+    history = []
+    for epoch in range(epochs + 1):
+        list(solver.advance() if epoch else [])
+        members = meter.read(solver.buffers["members"])[..., : cities.size].astype(np.int64)
+        lengths = meter.read(solver.buffers["lengths"]).astype(np.int64)
+        history.append(Epoch(members[:, :, 0], members[:, :, 1], lengths, solver.report()))
     return history
 
 

@@ -7,6 +7,7 @@ from concurrent.futures import ProcessPoolExecutor
 from importlib import metadata
 from pathlib import Path
 
+import instances
 import on_device
 import pytest
 from helpers import ROOT, missing
@@ -18,6 +19,10 @@ from acotui.devices.teams import nvidia_shapes
 from acotui.problems.inputs import load
 from acotui.workloads.aco.plan import KERNEL_FILES, Plan
 from acotui.workloads.ceilings import probes
+from acotui.workloads.distances import Distances
+from acotui.workloads.genetic import plan as genetic
+from acotui.workloads.two_opt import plan as two_opt
+from acotui.workloads.two_opt.estimates import estimates_of
 
 OCLGRIND = Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so")
 
@@ -47,8 +52,24 @@ def compile_cuda():
     return compile_for
 
 
+def tour_programs(device):
+    """Between them, every branch that the preprocessor takes."""
+    for cities, pruned, crew in [
+        (load("random:100"), True, 1),
+        (load("random:70000"), False, 99),
+        (instances.of_metric("XRAY2", 600), True, 99),
+        (instances.matrix(3, 10**13), False, 1),
+    ]:
+        distances = Distances.of(cities, device, two_opt.TABLE_UP_TO)
+        plan = two_opt.Plan(cities.size, distances, pruned, 1, crew)
+        defines = {**plan.defines(), **estimates_of(cities, distances).defines, "HAS_START": 1}
+        yield plan.kernel_files, defines
+        if crew == 1 or not pruned:
+            yield genetic.KERNEL_FILES, genetic.Plan(cities.size, distances, pruned, 9, 9, "ring").defines()
+
+
 @pytest.mark.parametrize(("architecture", "form"), [(75, "warp"), (90, "warp"), (120, "group")])
-def test_every_kernel_compiles_as_cuda(compile_cuda, architecture, form):
+def test_every_kernel_compiles_as_cuda(compile_cuda, every_device, architecture, form):
     team = nvidia_shapes(architecture)[form]
     plans = [
         Plan(3, 1, 0, True, 2, team),
@@ -58,6 +79,7 @@ def test_every_kernel_compiles_as_cuda(compile_cuda, architecture, form):
     ]
     programs = [(KERNEL_FILES, plan.defines(48 * 1024)) for plan in plans]
     programs += [(probes.KERNEL_FILES, probes.DEFINES), (["portable/self_test.cl"], {})]
+    programs += tour_programs(every_device[-1])
     for files, defines in programs:
         assert not compile_cuda(architecture, program_source(files, team, defines))
     kernels = ROOT / "kernels"
@@ -97,6 +119,23 @@ def scanning_colony(device, **options):
 @pytest.mark.parametrize("form", ["group", "thread8"])
 def test_the_colony_has_no_race_or_stray_access(tmp_path, form, options):
     assert oclgrind_complaints(tmp_path, form, scanning_colony, **options) == ""
+
+
+@pytest.mark.parametrize(
+    "how",
+    [{"table": True}, {"crew": 2, "cramped": True}, {"crew": 2, "search": "scan", "at_once": 1}],
+    ids=str,
+)
+@pytest.mark.parametrize("form", ["group", "thread8"])
+def test_climbers_have_no_race_or_stray_access(tmp_path, form, how):
+    job = on_device.run_climbers, load("random:11"), 3
+    assert oclgrind_complaints(tmp_path, form, *job, **how) == ""
+
+
+@pytest.mark.parametrize("form", ["group", "thread8"])
+def test_islands_have_no_race_or_stray_access(tmp_path, form):
+    job = on_device.run_islands, load("random:37"), 2
+    assert oclgrind_complaints(tmp_path, form, *job, islands=2, population=2, epoch=12) == ""
 
 
 def racing_kernel(device):

@@ -5,7 +5,7 @@ import msgspec
 
 from acotui.problems.paths import user_path
 from acotui.runs.controls import Controls
-from acotui.workloads.options import options_of
+from acotui.workloads.options import Tour, options_of
 
 # A shell leaves the tilde of --out=~/best.tour alone.
 FILE = click.types.FuncParamType(user_path)
@@ -20,7 +20,9 @@ def flags_of(struct: type[msgspec.Struct]) -> list[click.Parameter]:
         if option.kind is bool:
             flags.append(click.Option([f"{flag}/--no-{flag[2:]}"], default=None, help=option.help))
             continue
-        metavar = "|".join(option.kind) if isinstance(option.kind, tuple) else "N"
+        metavar = "TOUR" if option.kind is Tour else "N"
+        if isinstance(option.kind, tuple):
+            metavar = "|".join(option.kind)
         flags.append(click.Option([flag], metavar=metavar, help=option.help + default))
     return flags
 

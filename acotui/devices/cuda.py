@@ -77,6 +77,7 @@ def _describe(index: int, driver: Driver) -> DeviceInfo:
         memory_bytes=properties["totalGlobalMem"],
         max_allocation_bytes=properties["totalGlobalMem"],
         shares_host_memory=bool(properties["integrated"]),
+        has_doubles=True,
         bus_width_bits=properties["memoryBusWidth"] or None,
         hardware=pci_address(*(properties[f"pci{part}ID"] for part in ("Domain", "Bus", "Device"))),
         driver=driver,

@@ -46,6 +46,7 @@ class DeviceInfo(msgspec.Struct, frozen=True, kw_only=True):
     memory_bytes: int
     max_allocation_bytes: int
     shares_host_memory: bool
+    has_doubles: bool | None = None
     bus_width_bits: int | None = None
     memory_clock_mhz: float | None = None
     theoretical_gb_per_s: float | None = None

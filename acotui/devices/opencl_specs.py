@@ -73,6 +73,7 @@ def describe(device: Any, driver: Driver, index: int) -> DeviceInfo:
         memory_bytes=device.global_mem_size,
         max_allocation_bytes=device.max_mem_alloc_size,
         shares_host_memory=kind in ("CPU", "integrated GPU"),
+        has_doubles="cl_khr_fp64" in device.extensions,
         hardware=_pci_address(device),
         driver=driver,
         index_in_driver=index,

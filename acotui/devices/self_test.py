@@ -8,7 +8,7 @@ from acotui.errors import DeviceError
 
 def teams_work(device: Device) -> bool:
     size = device.team.size
-    expected = [size, size // 2, size - 1, size, 1, 0]
+    expected = [size, size // 2, size - 1, size, 1, 0, 3 * size]
     try:
         program = device.build(["portable/self_test.cl"], {})
     except DeviceError:

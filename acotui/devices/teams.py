@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from acotui.devices.info import DeviceInfo
 from acotui.errors import InputError
 
 Form = Literal["thread", "warp", "subgroup", "group"]
@@ -49,6 +50,12 @@ def nvidia_shapes(architecture: int) -> dict[str, TeamShape]:
         "warp": TeamShape("warp", 32, per_group=4, extra_defines=nvidia),
         "group": TeamShape("group", 32, extra_defines=nvidia),
     }
+
+
+def resident_teams(device: DeviceInfo) -> int:
+    """How many teams the device runs at once. NVIDIA's figure follows from the launch bounds."""
+    per_unit = 1 if device.kind == "CPU" else 20 if "NVIDIA" in device.vendor else 16
+    return device.compute_units * per_unit
 
 
 def chosen_shapes(offered: Mapping[str, TeamShape]) -> list[TeamShape]:

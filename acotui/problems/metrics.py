@@ -4,7 +4,7 @@ Each takes two arrays whose first axis is the coordinate, and broadcasts over th
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,14 +15,47 @@ _TSPLIB_PI = 3.141592
 _EARTH_RADIUS_KM = 6378.388
 
 
+class Formula(NamedTuple):
+    """A distance that needs only arithmetic and roots, which every device rounds alike."""
+
+    norm: Literal["euclidean", "manhattan", "maximum", "motors"]
+    rounds_up: bool = False
+    square_divisor: float = 1.0
+    # The distance is the time that the slowest takes. The first turns full circle.
+    motor_speeds: tuple[float, ...] = ()
+
+    @property
+    def scales(self) -> Floats:
+        """Units of distance in a unit of each coordinate."""
+        speeds = np.array(self.motor_speeds)
+        return 100 / speeds if len(speeds) else np.array([self.square_divisor**-0.5])
+
+    def measure(self, a: Floats, b: Floats) -> Floats:
+        if self.norm == "euclidean":
+            squared = _squared(a, b)
+            distance = np.sqrt(squared if self.square_divisor == 1 else squared / self.square_divisor)
+        elif self.norm == "manhattan":
+            distance = np.abs(a - b).sum(axis=0)
+        elif self.norm == "maximum":
+            distance = np.abs(a - b).max(axis=0)
+        else:
+            turns = np.abs(a - b)
+            turns[0] = np.minimum(turns[0], np.abs(turns[0] - 360.0))
+            times = [turn / speed for turn, speed in zip(turns, self.motor_speeds, strict=True)]
+            distance = 100.0 * np.max(times, axis=0)
+        # Halves round up; NumPy's own rounding would send them to the even neighbour.
+        rounded: Floats = np.ceil(distance) if self.rounds_up else np.floor(distance + 0.5)
+        return rounded
+
+
 class Metric(NamedTuple):
     dimensions: int
-    measure: Callable[[Floats, Floats], Floats]
+    # None for GEO.
+    formula: Formula | None
 
-
-def _nearest(distance: Floats) -> Floats:
-    # Halves round up; NumPy's own rounding would send them to the even neighbour.
-    return np.floor(distance + 0.5)
+    @property
+    def measure(self) -> Callable[[Floats, Floats], Floats]:
+        return self.formula.measure if self.formula else _geographical
 
 
 def _squared(a: Floats, b: Floats) -> Floats:
@@ -30,26 +63,6 @@ def _squared(a: Floats, b: Floats) -> Floats:
     for axis in range(1, len(a)):
         total += np.square(a[axis] - b[axis])
     return total
-
-
-def _euclidean(a: Floats, b: Floats) -> Floats:
-    return _nearest(np.sqrt(_squared(a, b)))
-
-
-def _ceiling(a: Floats, b: Floats) -> Floats:
-    return np.ceil(np.sqrt(_squared(a, b)))
-
-
-def _pseudo_euclidean(a: Floats, b: Floats) -> Floats:
-    return np.ceil(np.sqrt(_squared(a, b) / 10.0))
-
-
-def _manhattan(a: Floats, b: Floats) -> Floats:
-    return _nearest(np.abs(a - b).sum(axis=0))
-
-
-def _maximum(a: Floats, b: Floats) -> Floats:
-    return _nearest(np.abs(a - b).max(axis=0))
 
 
 def geo_radians(degrees_and_minutes: Floats) -> Floats:
@@ -68,28 +81,16 @@ def _geographical(a: Floats, b: Floats) -> Floats:
     return np.floor(kilometres + 1.0)
 
 
-def _diffractometer(*motor_speeds: float) -> Callable[[Floats, Floats], Floats]:
-    """Time for the slowest of three motors, the first of which turns full circle."""
-
-    def measure(a: Floats, b: Floats) -> Floats:
-        turns = np.abs(a - b)
-        turns[0] = np.minimum(turns[0], np.abs(turns[0] - 360.0))
-        times = [turn / speed for turn, speed in zip(turns, motor_speeds, strict=True)]
-        return _nearest(100.0 * np.max(times, axis=0))
-
-    return measure
-
-
 METRICS = {
-    "EUC_2D": Metric(2, _euclidean),
-    "EUC_3D": Metric(3, _euclidean),
-    "CEIL_2D": Metric(2, _ceiling),
-    "ATT": Metric(2, _pseudo_euclidean),
-    "MAN_2D": Metric(2, _manhattan),
-    "MAN_3D": Metric(3, _manhattan),
-    "MAX_2D": Metric(2, _maximum),
-    "MAX_3D": Metric(3, _maximum),
-    "GEO": Metric(2, _geographical),
-    "XRAY1": Metric(3, _diffractometer(1.0, 1.0, 1.0)),
-    "XRAY2": Metric(3, _diffractometer(1.25, 1.5, 1.15)),
+    "EUC_2D": Metric(2, Formula("euclidean")),
+    "EUC_3D": Metric(3, Formula("euclidean")),
+    "CEIL_2D": Metric(2, Formula("euclidean", rounds_up=True)),
+    "ATT": Metric(2, Formula("euclidean", rounds_up=True, square_divisor=10.0)),
+    "MAN_2D": Metric(2, Formula("manhattan")),
+    "MAN_3D": Metric(3, Formula("manhattan")),
+    "MAX_2D": Metric(2, Formula("maximum")),
+    "MAX_3D": Metric(3, Formula("maximum")),
+    "GEO": Metric(2, None),
+    "XRAY1": Metric(3, Formula("motors", motor_speeds=(1.0, 1.0, 1.0))),
+    "XRAY2": Metric(3, Formula("motors", motor_speeds=(1.25, 1.5, 1.15))),
 }

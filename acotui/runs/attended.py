@@ -11,7 +11,7 @@ from acotui.runs.outputs import check_outputs
 from acotui.runs.run import Run
 from acotui.runs.spec import make_spec
 from acotui.runs.state import RunState
-from acotui.workloads.options import parse_options
+from acotui.workloads.options import parse_options, tour_option
 from acotui.workloads.registry import workload_named
 
 _WATCH_SECONDS = 0.1
@@ -27,12 +27,15 @@ def start_run(
     record: Path | None,
 ) -> Run:
     """Refuses what it can before it asks the drivers, which takes longest."""
-    parse_options(workload_named(workload).options, options)
-    parsed_controls = parse_options(Controls, controls).with_an_end()
+    parsed = parse_options(workload_named(workload).options, options)
+    parsed_controls = parse_options(Controls, controls)
     cities = load(source)
     check_outputs(source, out, record)
-    spec = make_spec(workload, options, parsed_controls, cities, discover().pick(device))
-    return Run(spec, record)
+    # The improved tour may take the place of the one it came from, but a record may not.
+    if brought := tour_option(parsed):
+        check_outputs(brought[1], record)
+    chosen = discover().pick(device)
+    return Run(make_spec(workload, options, parsed_controls, cities, chosen, needs_end=True), record)
 
 
 def attend(run: Run, watch: Callable[[RunState], object]) -> None:

@@ -27,8 +27,9 @@ from acotui.runs.spec import RunSpec
 from acotui.runs.state import joined
 from acotui.workloads.ceilings.probes import measure_ceilings
 from acotui.workloads.meter import Meter
+from acotui.workloads.readings import Readings, Series
 from acotui.workloads.registry import workload_named
-from acotui.workloads.workload import Claim, Series
+from acotui.workloads.workload import Claim
 
 _REPORT_SECONDS = 0.07
 _FASTEST_GROWTH = 8
@@ -36,7 +37,7 @@ _FASTEST_GROWTH = 8
 _SAMPLE_SECONDS = 0.004
 # When the time is up, the step in hand may have this long to finish.
 _OVERTIME_SECONDS = 1.0
-_SLOW_STEPS = 60
+_SLOW_ADVANCES = 60
 _SLOW_FRAME_SECONDS = 0.1
 
 
@@ -60,9 +61,7 @@ class Engine:
         workload = workload_named(spec.workload)
         options = msgspec.convert(spec.options, workload.options)
         self._meter = Meter(device)
-        self._solver = workload.implementation().start(
-            options, spec.cities, spec.controls.seed, self._meter
-        )
+        self._solver = workload.implementation().start(options, spec.job, self._meter)
         self._meter.forget()
 
         self._steps = 0
@@ -72,6 +71,7 @@ class Engine:
         self._unsent_tour: Improved | None = None
         self._sent_at = float("-inf")
         self._glimpse: Integers | None = None
+        self._readings = Readings()
         self._phase: Phase = "building"
         self._stopped = False
         self._lap_started = perf_counter()
@@ -92,9 +92,11 @@ class Engine:
         if not (self._spec.watched and self._spec.controls.is_endless):
             return None
         self._enter("slow start")
-        while self._steps < _SLOW_STEPS:
-            before = self._seconds
-            self._run_batch(1 + self._steps // 8, timed_every=1)
+        advances = 0
+        while advances < _SLOW_ADVANCES:
+            before, count = self._seconds, 1 + advances // 8
+            self._run_batch(count, timed_every=1)
+            advances += count
             spare_seconds = _SLOW_FRAME_SECONDS - (self._seconds - before)
             if self._ending() or spare_seconds <= 0:
                 break
@@ -121,8 +123,7 @@ class Engine:
         for left in reversed(range(count)):
             # Counted from the end: a batch's first launches meet an idle device, and read long.
             self._meter.timing = left % timed_every == 0
-            for fraction in self._solver.step():
-                self._fraction = fraction
+            for _ in self._solver.advance(gently=self._phase == "slow start"):
                 if (
                     self._best_length is None
                     or perf_counter() - self._lap_started > _REPORT_SECONDS
@@ -130,7 +131,6 @@ class Engine:
                     self._checkpoint()
                     if self._ending():
                         return
-            self._steps, self._fraction = self._steps + 1, 0.0
         self._checkpoint()
 
     def _next_count(self, last_count: int, seconds_each: float) -> int:
@@ -141,7 +141,7 @@ class Engine:
         count = min(1 + int(seconds / seconds_each), _FASTEST_GROWTH * last_count)
         if controls.steps is not None:
             count = min(count, controls.steps - self._steps)
-        return min(count, self._solver.max_queued_steps)
+        return min(count, self._solver.max_queued)
 
     def _ending(self) -> Ending | None:
         controls, best = self._spec.controls, self._best_length
@@ -164,6 +164,7 @@ class Engine:
         report = self._solver.report()
         glimpse = self._solver.glimpse() if self._spec.watched else None
         self._meter.settle()
+        self._steps, self._fraction, self._readings = report.steps, report.fraction, report.readings
         self._unsent_series = joined(self._unsent_series, report.series)
         self._seconds += self._lap()
         if not self._fraction:
@@ -207,7 +208,7 @@ class Engine:
         started = perf_counter()
         if self._unsent_tour:
             self._emit(self._unsent_tour)
-        self._emit(Progress(clock, profile, self._unsent_series, self._glimpse))
+        self._emit(Progress(clock, profile, self._unsent_series, self._glimpse, self._readings))
         self._lap_started += perf_counter() - started
         self._unsent_tour, self._unsent_series, self._sent_at = None, (), perf_counter()
 

@@ -8,7 +8,7 @@ from acotui.devices.info import Ceilings, DeviceInfo, Driver, Unavailable
 from acotui.problems.cities import Integers
 from acotui.profiling.profile import Profile
 from acotui.runs.spec import RunSpec
-from acotui.workloads.workload import Series
+from acotui.workloads.readings import Readings, Series
 
 Phase = Literal["starting", "measuring", "building", "slow start", "running", "paused"]
 Ending = Literal["steps", "seconds", "target", "stopped", "failed", "wrong answer"]
@@ -80,13 +80,14 @@ class Clock(msgspec.Struct, frozen=True):
 
 
 class Progress(Message, frozen=True):
-    """The clock and the profile cover the whole run; the series have only their new points."""
+    """The clock, profile and readings cover the whole run; the series have only their new points."""
 
     clock: Clock
     profile: Profile
     series: tuple[Series, ...]
     # For a watched run: a tour that the search has just tried, checked like any other.
     glimpse: Integers | None = None
+    readings: Readings = Readings()
 
 
 class Ended(Message, frozen=True):

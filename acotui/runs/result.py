@@ -32,10 +32,21 @@ class Result(msgspec.Struct, frozen=True, kw_only=True):
     best_length: float | None
     optimum: int | None
     gap_percent: float | None
+    figures: dict[str, float | None]
     tour: list[int]
     kernels: tuple[Row, ...]
     transfers: Row | None
     host_ms: float | None
+
+
+def _figures(state: RunState) -> dict[str, float | None]:
+    figures: dict[str, float | None] = {}
+    for figure in state.readings.figures:
+        key = figure.name.replace(" ", "_")
+        figures[key] = figure.value
+        if figure.kind == "total":
+            figures[f"{key}_per_s"] = state.rate_of(figure)
+    return figures
 
 
 def result_of(state: RunState) -> Result:
@@ -58,6 +69,7 @@ def result_of(state: RunState) -> Result:
         best_length=cities.in_input_units(best.length) if best else None,
         optimum=cities.optimum,
         gap_percent=cities.gap_percent(best.length) if best else None,
+        figures=_figures(state),
         tour=cities.labels[best.order].tolist() if best else [],
         kernels=profile.kernels if profile else (),
         transfers=profile.transfers if profile else None,

@@ -1,16 +1,21 @@
 """Everything that a worker needs to make one run."""
 
+import os
 from collections.abc import Mapping
 from typing import Any
 
 import msgspec
+from msgspec.structs import asdict, replace
 
 from acotui.devices.info import DeviceInfo
 from acotui.errors import InputError
-from acotui.problems.cities import Cities
+from acotui.printable import printable
+from acotui.problems.cities import Cities, Integers
+from acotui.problems.tours import order_of
 from acotui.runs.controls import Controls
-from acotui.workloads.options import parse_options
+from acotui.workloads.options import parse_options, tour_option
 from acotui.workloads.registry import workload_named
+from acotui.workloads.workload import Job
 
 
 class RunSpec(msgspec.Struct, frozen=True, kw_only=True):
@@ -22,6 +27,12 @@ class RunSpec(msgspec.Struct, frozen=True, kw_only=True):
     device: DeviceInfo
     # Someone is watching the map, so glimpses of the search are worth sending.
     watched: bool = False
+    start: Integers | None = None
+
+    @property
+    def job(self) -> Job:
+        controls = self.controls
+        return Job(self.cities, controls.seed, controls.steps, controls.seconds, self.start)
 
 
 def make_spec(
@@ -30,6 +41,7 @@ def make_spec(
     controls: Controls,
     cities: Cities,
     device: DeviceInfo,
+    needs_end: bool = False,
 ) -> RunSpec:
     """Raises InputError for whatever the workload cannot do there."""
     is_below_optimum = controls.target is not None and controls.target < (cities.optimum or 0)
@@ -37,11 +49,21 @@ def make_spec(
         raise InputError(f"the run would never end: no tour is shorter than {cities.optimum}")
     workload = workload_named(workload_name)
     parsed = parse_options(workload.options, options)
-    resolved = workload.implementation().resolve(parsed, cities, device)
-    return RunSpec(
+    start = None
+    if brought := tour_option(parsed):
+        name, tour = brought
+        start = order_of(tour, cities)
+        source = os.fspath(tour) if isinstance(tour, str | os.PathLike) else "given"
+        parsed = replace(parsed, **{name: printable(source)})
+        if controls.is_endless:
+            controls = replace(controls, steps=1)
+    spec = RunSpec(
         workload=workload.name,
-        options=msgspec.structs.asdict(resolved),
-        controls=controls,
+        options={},
+        controls=controls.with_an_end() if needs_end else controls,
         cities=cities,
         device=device,
+        start=start,
     )
+    resolved = workload.implementation().resolve(parsed, spec.job, device)
+    return replace(spec, options=asdict(resolved))

@@ -17,7 +17,7 @@ from acotui.runs.messages import (
     Progress,
 )
 from acotui.runs.spec import RunSpec
-from acotui.workloads.workload import Series
+from acotui.workloads.readings import Figure, Readings, Series
 
 
 class RunState(msgspec.Struct, frozen=True, eq=False):
@@ -27,6 +27,7 @@ class RunState(msgspec.Struct, frozen=True, eq=False):
     best: Improved | None = None
     glimpse: Integers | None = None
     series: tuple[Series, ...] = ()
+    readings: Readings = Readings()
     profile: Profile | None = None
     ending: Ending | None = None
     error: str | None = None
@@ -34,6 +35,9 @@ class RunState(msgspec.Struct, frozen=True, eq=False):
     @property
     def ms_per_step(self) -> float | None:
         return 1e3 * self.clock.step_seconds / self.clock.steps if self.clock.steps else None
+
+    def rate_of(self, total: Figure) -> float | None:
+        return total.value / self.clock.seconds if self.clock.seconds else None
 
 
 def fold(state: RunState, event: Event) -> RunState:
@@ -45,9 +49,9 @@ def fold(state: RunState, event: Event) -> RunState:
             return replace(state, spec=replace(state.spec, device=device))
         case Improved():
             return replace(state, best=event)
-        case Progress(clock, profile, series, glimpse):
+        case Progress(clock, profile, series, glimpse, readings):
             series = joined(state.series, series)
-            return replace(state, clock=clock, profile=profile, series=series, glimpse=glimpse)
+            return replace(state, clock=clock, profile=profile, series=series, glimpse=glimpse, readings=readings)
         case Ended(ending, error):
             return replace(state, ending=ending, error=error, glimpse=None)
     return state

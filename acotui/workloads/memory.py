@@ -1,31 +1,47 @@
-"""Refuses a job that a device cannot hold, before anything is allocated."""
+"""Sizes a job to a device's memory, or refuses it, before anything is allocated."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
+from math import prod
+from typing import Any
+
+import numpy as np
 
 from acotui.devices.info import DeviceInfo
 from acotui.errors import InputError
 
+Shape = tuple[tuple[int, ...], np.dtype[Any]]
+# The buffers that so many cities, climbers or islands need.
+Needs = Callable[[int], Mapping[str, Shape]]
+
 # The driver and the display need some too.
 _USABLE_SHARE = 0.9
+# A default leaves the rest to other programs.
+_DEFAULT_SHARE = 0.125
 
 
-def check_fits(
-    device: DeviceInfo, cities: int, buffers_for: Callable[[int], Iterable[int]]
-) -> None:
-    """`buffers_for` gives the size in bytes of each buffer that so many cities need."""
+def rounded_up(count: int, multiple: int) -> int:
+    return -(-count // multiple) * multiple
 
+
+def _sizes(buffers: Mapping[str, Shape]) -> list[int]:
+    return [prod(shape) * dtype.itemsize for shape, dtype in buffers.values()]
+
+
+def most_that_fit(
+    device: DeviceInfo, wanted: int, needs: Needs, share: float = _DEFAULT_SHARE
+) -> int:
     def too_large(count: int) -> bool:
-        sizes = list(buffers_for(count))
-        return (
-            sum(sizes) > _USABLE_SHARE * device.memory_bytes
-            or max(sizes) > device.max_allocation_bytes
-        )
+        sizes = _sizes(needs(count))
+        return sum(sizes) > share * device.memory_bytes or max(sizes) > device.max_allocation_bytes
 
-    if too_large(cities):
-        fitting = bisect_left(range(1, cities + 1), True, key=too_large)
+    return bisect_left(range(1, wanted + 1), True, key=too_large) if too_large(wanted) else wanted
+
+
+def check_fits(device: DeviceInfo, count: int, needs: Needs, things: str = "cities") -> None:
+    if (fitting := most_that_fit(device, count, needs, _USABLE_SHARE)) < count:
         raise InputError(
-            f"{cities:,} cities need {sum(buffers_for(cities)) / 2**30:.2f} GiB, but "
+            f"{count:,} {things} need {sum(_sizes(needs(count))) / 2**30:.2f} GiB, but "
             f"{device.id} has {device.memory_bytes / 2**30:.2f} GiB, in pieces of at most "
-            f"{device.max_allocation_bytes / 2**30:.2f} GiB; {fitting:,} cities would fit"
+            f"{device.max_allocation_bytes / 2**30:.2f} GiB; {fitting:,} {things} would fit"
         )

@@ -1,6 +1,6 @@
 """Stands between a workload and its device, and keeps account of every launch and copy."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Any
 
@@ -11,6 +11,7 @@ from acotui.devices.device import Buffer, Device, Kernel, Program, Timer
 from acotui.devices.info import Ceilings
 from acotui.profiling.profile import Ledger, Profile, summarise
 from acotui.profiling.work import Work
+from acotui.workloads.memory import Shape
 
 
 class _Account:
@@ -60,6 +61,17 @@ class Meter:
     def allocate(self, shape: tuple[int, ...], dtype: DTypeLike) -> Buffer:
         return self.device.allocate(shape, np.dtype(dtype))
 
+    def allocate_all(self, shapes: Mapping[str, Shape]) -> dict[str, Buffer]:
+        return {name: self.allocate(*shape) for name, shape in shapes.items()}
+
+    def binder(
+        self, program: Program, buffers: Mapping[str, Buffer]
+    ) -> Callable[[str, str], MeteredKernel]:
+        """Gives kernels by their name and their buffers' names, which have spaces between."""
+        return lambda kernel, names: self.kernel(
+            program, kernel, [buffers[name] for name in names.split()]
+        )
+
     def kernel(self, program: Program, name: str, buffers: Sequence[Buffer]) -> MeteredKernel:
         self._kernels.append(_Account(name))
         return MeteredKernel(program.kernel(name, buffers), self._kernels[-1], self)
@@ -69,6 +81,15 @@ class Meter:
 
     def writing(self, buffer: Buffer) -> AbstractContextManager[NDArray[Any]]:
         return self._access(buffer, write=True)
+
+    def read(self, buffer: Buffer) -> NDArray[Any]:
+        with self.reading(buffer) as array:
+            # As bytes, since NumPy copies records one field at a time.
+            return array.view(np.uint8).copy().view(array.dtype)
+
+    def write(self, buffer: Buffer, values: NDArray[Any]) -> None:
+        with self.writing(buffer) as array:
+            array[:] = values
 
     def _access(self, buffer: Buffer, write: bool) -> AbstractContextManager[NDArray[Any]]:
         work = Work(requested_bytes=buffer.nbytes)

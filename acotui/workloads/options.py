@@ -13,12 +13,15 @@ from acotui.errors import InputError
 
 S = TypeVar("S", bound=msgspec.Struct)
 
+# A tour that the user brings. It reaches the workload as the job's start, and leaves its name here.
+Tour = str
+
 
 class Option(NamedTuple):
     name: str
     default: Any
     help: str
-    # int, float, bool, or a tuple of the words to choose from.
+    # int, float, bool, Tour, or a tuple of the words to choose from.
     kind: type | tuple[str, ...]
     least: float | None = None
     most: float | None = None
@@ -50,6 +53,8 @@ def _option(field: inspect.Field) -> Option:
             return Option(*start, int, least, most)
         case inspect.FloatType(ge=least, le=most):
             return Option(*start, float, least, most)
+        case inspect.StrType():
+            return Option(*start, Tour)
     return Option(*start, bool)
 
 
@@ -65,7 +70,16 @@ def parse_options(struct: type[S], given: Mapping[str, Any]) -> S:
     return struct(**values)
 
 
+def tour_option(options: msgspec.Struct) -> tuple[str, Any] | None:
+    """The name and the value of the option in which the user has brought a tour."""
+    names = (option.name for option in options_of(type(options)) if option.kind is Tour)
+    given = ((name, getattr(options, name)) for name in names)
+    return next((pair for pair in given if pair[1] is not None), None)
+
+
 def _parsed(option: Option, value: Any) -> Any:
+    if option.kind is Tour:
+        return value
     word = str(value).strip().lower()
     if isinstance(option.kind, tuple):
         if word in option.kind:

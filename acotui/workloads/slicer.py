@@ -5,22 +5,28 @@ from time import perf_counter
 
 from acotui.devices.device import Device
 
-_LONGEST_SECONDS = 0.04
+LONGEST_SECONDS = 0.04
 _FASTEST_GROWTH = 8
 # A GPU needs this many teams on each compute unit before it is worth launching.
 _GPU_TEAMS_PER_UNIT = 4
 
 
-class Slicer:
-    """Learns how many teams fit in a short launch. Once all of them do, it never waits again."""
+def next_slice(size: float, seconds: float) -> float:
+    """How much work makes a short launch, when `size` has just taken `seconds`."""
+    return size * min(_FASTEST_GROWTH, LONGEST_SECONDS / seconds)
 
-    def __init__(self, device: Device) -> None:
+
+class Slicer:
+    """Learns how much fits in a short launch. Once all of it does, it never waits again."""
+
+    def __init__(self, device: Device, least: int | None = None) -> None:
+        """Without `least`, the work is counted in teams, and a slice has enough for the device."""
         self._device = device
         per_unit = 1 if device.info.kind == "CPU" else _GPU_TEAMS_PER_UNIT
-        self._least = self._size = device.info.compute_units * per_unit
+        self._least = self._size = least or device.info.compute_units * per_unit
 
     def run(self, total: int, launch: Callable[[int, int], None]) -> Iterator[int]:
-        """Calls `launch(first, count)` over all teams, yielding the count done between calls."""
+        """Calls `launch(first, count)` over all the work, yielding the count done between calls."""
         if total <= self._size:
             launch(0, total)
             return
@@ -34,6 +40,5 @@ class Slicer:
             started = perf_counter()
             launch(done, count)
             self._device.finish()
-            fitting = count * min(_FASTEST_GROWTH, _LONGEST_SECONDS / (perf_counter() - started))
-            self._size = max(self._least, int(fitting))
+            self._size = max(self._least, int(next_slice(count, perf_counter() - started)))
             done += count

@@ -14,13 +14,18 @@ if TYPE_CHECKING:
     from acotui.devices.info import DeviceInfo
     from acotui.problems.cities import Cities, Integers
     from acotui.workloads.meter import Meter
+    from acotui.workloads.readings import Readings, Series
 
 
-class Series(msgspec.Struct, frozen=True):
-    """Tour lengths by step, in the instance's whole units."""
+class Job(NamedTuple):
+    """What a run asks of any workload."""
 
-    name: str
-    points: tuple[tuple[int, float], ...]
+    cities: Cities
+    seed: int = 1
+    steps: int | None = None
+    seconds: float | None = None
+    # The tour that the user brought, if the workload has an option for one.
+    start: Integers | None = None
 
 
 class Claim(NamedTuple):
@@ -31,18 +36,25 @@ class Claim(NamedTuple):
 
 
 class Report(NamedTuple):
-    """What is new since the last report."""
-
+    steps: int
+    # How far the step after those has come, if it is one that takes long.
+    fraction: float
+    readings: Readings
+    # These two have only what is new since the last report.
     improved: Claim | None
     series: tuple[Series, ...]
 
 
 class Solver(Protocol):
-    # It can queue this many steps between reports.
-    max_queued_steps: int
+    # It can queue this many advances between reports.
+    max_queued: int
 
-    def step(self) -> Iterator[float]:
-        """Queues one step. A long one waits for the device, and yields the fraction done."""
+    def advance(self, gently: bool = False) -> Iterator[None]:
+        """Queues one step, or where steps run side by side a short spell of them, within the job's.
+
+        A long step yields now and then, with the device idle, for a report or a stop.
+        `gently` asks for little enough work that a watcher sees the first tour take shape.
+        """
 
     def report(self) -> Report: ...
 
@@ -53,10 +65,10 @@ class Solver(Protocol):
 class Implementation(Protocol):
     """The module behind a workload."""
 
-    def resolve(self, options: Any, cities: Cities, device: DeviceInfo) -> Any:
-        """Fills in the defaults that depend on the input, or refuses what cannot run there."""
+    def resolve(self, options: Any, job: Job, device: DeviceInfo) -> Any:
+        """Fills in the defaults that depend on the job, or refuses what cannot run there."""
 
-    def start(self, options: Any, cities: Cities, seed: int, meter: Meter) -> Solver: ...
+    def start(self, options: Any, job: Job, meter: Meter) -> Solver: ...
 
 
 @dataclass(frozen=True)

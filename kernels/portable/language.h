@@ -10,6 +10,8 @@ typedef unsigned char u8;
 typedef unsigned short u16;
 typedef unsigned int u32;
 typedef unsigned long long u64;
+typedef int i32;
+typedef long long i64;
 
 // Without the second bound, the compiler saves registers by recomputing values in inner loops.
 #define KERNEL extern "C" __global__ __launch_bounds__(GROUP_SIZE, 5) void
@@ -24,6 +26,8 @@ typedef unsigned long long u64;
 #define local_id() ((int)threadIdx.x)
 #define group_barrier() __syncthreads()
 #define local_atomic_add atomicAdd
+#define global_atomic_add atomicAdd
+#define clz __clz
 #define popcount __popc
 #define mul_hi __umulhi
 #define as_int __float_as_int
@@ -35,6 +39,8 @@ typedef uchar u8;
 typedef ushort u16;
 typedef uint u32;
 typedef ulong u64;
+typedef int i32;
+typedef long i64;
 
 #define GROUP_SHAPE __attribute__((reqd_work_group_size(GROUP_SIZE, 1, 1)))
 #if defined(NVIDIA_ARCHITECTURE)
@@ -56,6 +62,7 @@ typedef ulong u64;
 #define local_id() ((int)get_local_id(0))
 #define group_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define local_atomic_add atomic_add
+#define global_atomic_add atomic_add
 // CPU runtimes call a library for the built-in one.
 #undef mul_hi
 #define mul_hi(a, b) ((u32)((u64)(a) * (b) >> 32))

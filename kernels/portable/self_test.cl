@@ -16,6 +16,7 @@ KERNEL self_test(GLOBAL u64 *results) {
     u64 lanes = (u64)team_sum(team, 1.0f);
     u64 least = team_min_u64(team, (u64)(TEAM_SIZE - team.lane) << 40);
     u64 misranked = team_sum_u64(team, odd_before != team.lane / 2);
+    u64 counted = team_count(team, 3);
     if (team.id == 0 && team.lane == 0) {
         results[0] = *counter;
         results[1] = odd_lanes;
@@ -23,5 +24,6 @@ KERNEL self_test(GLOBAL u64 *results) {
         results[3] = lanes;
         results[4] = least >> 40;
         results[5] = misranked;
+        results[6] = counted;
     }
 }

@@ -3,6 +3,7 @@
 //   team_sync        makes the lanes' writes visible to each other
 //   team_max         the largest int
 //   team_sum         the sum of a float
+//   team_count       the sum of an int
 //   team_min_u64, team_sum_u64
 //   team_rank        how many earlier lanes raised a flag, and how many did in all
 //   team_add         adds to a word of team-local memory that other lanes may add to
@@ -137,6 +138,14 @@ INLINE int team_max(Team team, int x) {
     return x;
 #else
     REDUCE(int, max, x);
+#endif
+}
+INLINE int team_count(Team team, int x) {
+#if TEAM_FORM == FORM_WARP && NVIDIA_ARCHITECTURE >= 80
+    asm volatile("redux.sync.add.s32 %0, %0, 0xffffffff;" : "+r"(x));
+    return x;
+#else
+    REDUCE(int, add, x);
 #endif
 }
 INLINE float team_sum(Team team, float x) { REDUCE(float, add, x); }

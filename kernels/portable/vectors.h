@@ -18,12 +18,18 @@ typedef u32 vuint;
 #define vmax(x) (x)
 #define vsum(x) (x)
 #define first_of(x) (x)
+#define vany(x) ((x) != 0)
+
+// How far fast_sqrt can be from the true root, as a share of it.
+#define SQRT_ERROR 1e-6f
 
 #ifdef NVIDIA_ARCHITECTURE
 // The .ftz forms are one instruction each; the built-in ones add four to handle subnormals.
 INLINE float fast_log2(float x) { asm("lg2.approx.ftz.f32 %0, %0;" : "+f"(x)); return x; }
 INLINE float fast_exp2(float x) { asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(x)); return x; }
+INLINE float fast_sqrt(float x) { asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(x)); return x; }
 #else
+#define fast_sqrt sqrt
 #define fast_log2 native_log2
 #define fast_exp2 native_exp2
 #endif
@@ -66,6 +72,16 @@ typedef PASTE(uint, VECTOR_WIDTH) vuint;
     }
 DEFINE_FOLD(vmax, int, LARGER)
 DEFINE_FOLD(vsum, float, ADD)
+#define vany(x) (vmax((x) != 0 ? (vint)(1) : (vint)(0)) != 0)
+
+// A CPU's own square root takes as long as twenty multiplications. This guesses 1 / sqrt(x) from
+// the bits of x, and takes one step of Newton's method with constants fitted to the guess.
+#define SQRT_ERROR 7e-4f
+INLINE vfloat fast_sqrt(vfloat x) {
+    vfloat inverse = from_bits(0x5f1ffff9 - (bits_of(x) >> 1));
+    vfloat root = x * inverse;
+    return root * 0.703952253f * (2.38924456f - root * inverse);
+}
 
 // CPU runtimes call a library for their logarithms. These inline, and are as close as a GPU's.
 
@@ -137,6 +153,11 @@ INLINE Run load_run_past_cache(GLOBAL const float *address) {
 }
 
 INLINE vfloat larger(vfloat a, vfloat b) { return a > b ? a : b; }
+#if VECTOR_WIDTH == 1
+#define smaller min
+#else
+INLINE vfloat smaller(vfloat a, vfloat b) { return a < b ? a : b; }
+#endif
 
 // An integer that sorts as the float does, so that integer reductions can compare floats.
 // It is its own inverse.

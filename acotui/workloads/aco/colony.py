@@ -9,61 +9,47 @@ from numpy import float32
 
 from acotui.devices.info import DeviceInfo
 from acotui.devices.teams import TeamShape
-from acotui.errors import InputError
 from acotui.problems import matrix
 from acotui.problems.cities import Cities, Integers
 from acotui.problems.limits import check_city_count
 from acotui.workloads.aco.launches import Launches
 from acotui.workloads.aco.options import AcoOptions
 from acotui.workloads.aco.plan import TALLIES, Plan
-from acotui.workloads.memory import check_fits
+from acotui.workloads.memory import Shape, check_fits
 from acotui.workloads.meter import Meter
+from acotui.workloads.readings import Milestones, Readings, Series
+from acotui.workloads.refusals import check_solvable
 from acotui.workloads.slicer import Slicer
-from acotui.workloads.workload import Claim, Report, Series
+from acotui.workloads.workload import Claim, Job, Report
 
 # Trails are in units of their first value, ants / nearest-neighbour length, and never fall under
 # this. It keeps them clear of subnormal floats, and lets an ant with no trail go by nearness.
 LEAST_TRAIL = 1e-20
 
 _NO_TOUR_YET = 2**63
-# Points of a series lie this far apart in steps, so a run of any length has few.
-_POINT_SPACING = 1.01
 # The device's own team is not known before it is opened; none pads more than this one.
 _WIDEST_TEAM = TeamShape("subgroup", 64)
 
 
-def resolve(options: AcoOptions, cities: Cities, device: DeviceInfo) -> AcoOptions:
+def resolve(options: AcoOptions, job: Job, device: DeviceInfo) -> AcoOptions:
+    cities = job.cities
     check_city_count(cities.size, as_matrix=True)
-    if cities.fixed_edges:
-        raise InputError(
-            f"{cities.name} has fixed edges, which the ant colony cannot honour; "
-            "remove its FIXED_EDGES_SECTION to solve it without them"
-        )
-    if cities.weights is not None and cities.weights.min() < 0:
-        raise InputError(
-            f"{cities.name} has negative distances, and ants need nearness; "
-            f"adding {-int(cities.weights.min())} to every one keeps the same best tour"
-        )
-    if cities.is_lost_in_rounding:
-        raise InputError(
-            f"TSPLIB rounds the distances of {cities.name} to 0 or 1, which leaves nothing to "
-            "solve; multiply its coordinates by a million"
-        )
+    check_solvable(cities)
 
-    def buffers_for(size: int) -> list[int]:
+    def buffers_for(size: int) -> dict[str, Shape]:
         ants, wide = options.ants or size, 4 if cities.weights is None else cities.weights.itemsize
-        return Plan(size, ants, options.candidates, True, wide, _WIDEST_TEAM).buffer_bytes()
+        return Plan(size, ants, options.candidates, True, wide, _WIDEST_TEAM).buffers()
 
     check_fits(device, cities.size, buffers_for)
     return replace(options, ants=options.ants or cities.size)
 
 
-def start(options: AcoOptions, cities: Cities, seed: int, meter: Meter) -> "Colony":
-    return Colony(options, cities, seed, meter)
+def start(options: AcoOptions, job: Job, meter: Meter) -> "Colony":
+    return Colony(options, job.cities, job.seed, meter)
 
 
 class Colony:
-    max_queued_steps = TALLIES - 1
+    max_queued = TALLIES - 1
 
     def __init__(self, options: AcoOptions, cities: Cities, seed: int, meter: Meter) -> None:
         assert options.ants
@@ -85,7 +71,7 @@ class Colony:
         }
         self._upload(distances)
         del distances  # Before the other matrices, where the device's memory is the host's.
-        self.buffers |= {name: meter.allocate(*shape) for name, shape in layout.items()}
+        self.buffers |= meter.allocate_all(layout)
         with meter.writing(self.buffers["best"]) as best:
             best["length"] = _NO_TOUR_YET
 
@@ -94,7 +80,9 @@ class Colony:
         deposit_unit = float32(max(cities.tour_length(self.city_at), 1) / plan.ants)
         self._evaporating = deposit_unit, float32(1 - options.rho), float32(LEAST_TRAIL)
         self._adding = deposit_unit, float32(1), float32(LEAST_TRAIL)
-        self._steps = self._reported_steps = self._next_point = 0
+        self._steps = self._reported_steps = 0
+        self._fraction = 0.0
+        self._milestones = Milestones()
         self._best_length = _NO_TOUR_YET
         self._wants_glimpse, self._is_mid_step = True, False
         self._counted_of_step = np.zeros(2, np.int64)
@@ -121,7 +109,13 @@ class Colony:
         for _ in Slicer(self._meter.device).run(self.plan.cities, reset):
             pass
 
-    def step(self) -> Iterator[float]:
+    def advance(self, gently: bool = False) -> Iterator[None]:
+        for fraction in self._step():
+            self._fraction = fraction
+            yield
+        self._fraction = 0.0
+
+    def _step(self) -> Iterator[float]:
         all_ants, round_ants = self.plan.ants, self.plan.round_ants
         for round_start in range(0, all_ants, round_ants):
             if round_start:
@@ -158,14 +152,14 @@ class Colony:
         self._launches.count_slow_steps(draws, blocks, len(tallies))
 
         best, mean = [], []
-        while (step := max(self._next_point, steps.start)) < steps.stop:
+        for step in self._milestones.among(steps):
             tally = tallies[step - steps.start]
             best.append((step + 1, float(tally["best_so_far"])))
             mean.append((step + 1, float(tally["length_sum"]) / self.plan.ants))
-            self._next_point = int(step * _POINT_SPACING) + 1
         if improved := self._tour_in("best", unless_length=self._best_length):
             self._best_length = improved.length
-        return Report(improved, (Series("best", tuple(best)), Series("mean", tuple(mean))))
+        series = Series("best", tuple(best)), Series("mean", tuple(mean))
+        return Report(self._steps, self._fraction, Readings(), improved, series)
 
     def glimpse(self) -> Claim | None:
         if self._wants_glimpse:

@@ -12,7 +12,7 @@ from acotui.devices.device import Buffer
 from acotui.profiling.work import Work
 from acotui.workloads.aco.options import AcoOptions
 from acotui.workloads.aco.plan import FAVOURITES, KERNEL_FILES, WALK, Plan
-from acotui.workloads.meter import Meter, MeteredKernel
+from acotui.workloads.meter import Meter
 
 _SPIN = Work(requested_bytes=32, integer_operations=7 + 4 * FAVOURITES + 4)
 _NOISY_BID = Work(float_operations=9, integer_operations=10 + 8)
@@ -32,10 +32,7 @@ class Launches:
     ) -> None:
         local_bytes = meter.device.info.local_memory_bytes
         program = meter.device.build(KERNEL_FILES, plan.defines(local_bytes))
-
-        def bind(kernel: str, names: str) -> MeteredKernel:
-            return meter.kernel(program, kernel, [buffers[name] for name in names.split()])
-
+        bind = meter.binder(program, buffers)
         self._build_tours = bind(
             "build_tours",
             "favourites nearby_cities nearby_weights weights bounds distances links walks rewards",

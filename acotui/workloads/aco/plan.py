@@ -1,13 +1,12 @@
 """The shape of a colony in device memory. `kernels/aco/colony.h` is the other half."""
 
 from dataclasses import dataclass
-from math import prod
-from typing import Any
 
 import numpy as np
 
 from acotui.devices.device import Defines
 from acotui.devices.teams import TeamShape
+from acotui.workloads.memory import Shape, rounded_up
 
 KERNEL_FILES = ("aco/build_tours.cl", "aco/keep_best.cl", "aco/update_trails.cl")
 
@@ -34,10 +33,6 @@ _MOST_CITIES_UNBOUNDED = 8192
 _SPARE_LOCAL_BYTES = 1024
 
 
-def _rounded_up(count: int, multiple: int) -> int:
-    return -(-count // multiple) * multiple
-
-
 @dataclass(frozen=True)
 class Plan:
     cities: int
@@ -57,11 +52,11 @@ class Plan:
 
     @property
     def slots(self) -> int:
-        return _rounded_up(self.nearby + self.full_rule, self.team.width)
+        return rounded_up(self.nearby + self.full_rule, self.team.width)
 
     @property
     def stride(self) -> int:
-        return _rounded_up(self.cities, max(32, self.team.width))
+        return rounded_up(self.cities, max(32, self.team.width))
 
     @property
     def bounded_scans(self) -> bool:
@@ -75,7 +70,7 @@ class Plan:
     def tile(self, local_memory_bytes: int) -> int:
         fitting = (local_memory_bytes - _SPARE_LOCAL_BYTES) // (4 * self.team.per_group)
         tiles = -(-self.stride // (fitting // self.team.width * self.team.width))
-        return _rounded_up(-(-self.stride // tiles), self.team.width)
+        return rounded_up(-(-self.stride // tiles), self.team.width)
 
     def defines(self, local_memory_bytes: int) -> Defines:
         return {
@@ -91,7 +86,7 @@ class Plan:
             "TILE": self.tile(local_memory_bytes),
         }
 
-    def buffers(self) -> dict[str, tuple[tuple[int, ...], np.dtype[Any]]]:
+    def buffers(self) -> dict[str, Shape]:
         matrix, lists = (self.cities, self.stride), (self.cities, self.slots)
         kept = np.dtype([("length", "u8"), ("next", "u2", self.stride)])
         return {
@@ -104,7 +99,7 @@ class Plan:
             ),
             "nearby_cities": (lists, np.dtype("u2")),
             "nearby_weights": (lists, np.dtype("f4")),
-            "favourites": ((self.cities, _rounded_up(8 * FAVOURITES + 4, 16)), np.dtype("u1")),
+            "favourites": ((self.cities, rounded_up(8 * FAVOURITES + 4, 16)), np.dtype("u1")),
             "links": ((-(-self.cities // 16), self.round_ants, 16), np.dtype("u4")),
             "walks": ((self.round_ants,), WALK),
             "rewards": ((self.round_ants,), np.dtype("f4")),
@@ -112,6 +107,3 @@ class Plan:
             "latest": ((1,), kept),
             "tallies": ((TALLIES,), TALLY),
         }
-
-    def buffer_bytes(self) -> list[int]:
-        return [prod(shape) * dtype.itemsize for shape, dtype in self.buffers().values()]

@@ -1,0 +1,97 @@
+"""How a device gets exact distances. `kernels/tours/` is the other half."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from acotui.devices.device import Defines
+from acotui.devices.info import DeviceInfo
+from acotui.errors import InputError
+from acotui.problems.cities import Cities
+from acotui.problems.limits import MAX_MATRIX_CITIES, check_city_count
+from acotui.problems.matrix import distance_matrix
+from acotui.problems.metrics import METRICS, Formula
+from acotui.profiling.work import Work
+from acotui.workloads.memory import Shape
+
+_GEO_FARTHEST = 20_040
+
+
+@dataclass(frozen=True)
+class Distances:
+    # None where the device cannot work a distance out.
+    formula: Formula | None
+    axes: int
+    # No distance is longer.
+    longest: int
+    # Whether the device looks distances up. Otherwise it has the coordinates.
+    is_table: bool
+
+    @classmethod
+    def of(cls, cities: Cities, device: DeviceInfo, table_up_to: int) -> "Distances":
+        """Up to `table_up_to` cities, a table is quicker than the formula."""
+        formula = None if cities.weights is not None else METRICS[cities.metric].formula
+        if formula is None:
+            check_city_count(cities.size, as_matrix=True)
+            longest = _GEO_FARTHEST if cities.weights is None else int(cities.weights.max())
+            return cls(None, 1, longest, is_table=True)
+        if not device.has_doubles and cities.size > MAX_MATRIX_CITIES:
+            raise InputError(
+                f"{device.id} has no double precision, so it needs a table of every distance, "
+                f"which takes up to {MAX_MATRIX_CITIES:,} cities; try --device cpu"
+            )
+        assert cities.points is not None
+        longest = math.ceil((np.ptp(cities.points, axis=0) * formula.scales).sum()) + 1
+        is_table = cities.size <= table_up_to or not device.has_doubles
+        return cls(formula, cities.points.shape[1], longest, is_table)
+
+    @property
+    def length_type(self) -> np.dtype[Any]:
+        return np.dtype("i4" if 4 * self.longest < 2**31 else "i8")
+
+    @property
+    def work(self) -> Work:
+        """Of one distance."""
+        if self.is_table:
+            return Work(self.shape(1)[1].itemsize, integer_operations=2)
+        return Work(16 * self.axes, float_operations=3 * self.axes + 1, integer_operations=2)
+
+    def shape(self, size: int) -> Shape:
+        if self.is_table:
+            return (size, size), np.promote_types(np.min_scalar_type(self.longest), np.uint16)
+        return (size, self.axes), np.dtype("f8")
+
+    def values(self, cities: Cities) -> NDArray[Any]:
+        if self.is_table:
+            return distance_matrix(cities)
+        assert cities.points is not None
+        return cities.points
+
+    def defines(self, size: int) -> Defines:
+        length_bits = 8 * self.length_type.itemsize
+        defines: dict[str, int | str] = {
+            "CITIES": size,
+            "City": f"u{8 * city_type(size).itemsize}",
+            "Length": f"i{length_bits}",
+            "LENGTH_BITS": length_bits,
+            "AXES": self.axes,
+            "SHUFFLE_COLUMNS": math.isqrt(size - 1) + 1,
+        }
+        if self.is_table:
+            defines["Tabulated"] = f"u{8 * self.shape(size)[1].itemsize}"
+        if formula := self.formula:
+            defines |= {
+                "NORM": f"NORM_{formula.norm.upper()}",
+                "ROUNDS_UP": int(formula.rounds_up),
+                "SQUARE_DIVISOR": repr(formula.square_divisor),
+                "MOTOR_SPEEDS": ", ".join(map(repr, formula.motor_speeds)),
+            }
+        return defines
+
+
+def city_type(size: int) -> np.dtype[Any]:
+    """It holds the count of cities too."""
+    return np.dtype("u2" if size < 2**16 else "u4")

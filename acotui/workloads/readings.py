@@ -1,0 +1,62 @@
+"""What a workload wants shown, in shapes that the front ends draw without knowing it."""
+
+from typing import Literal
+
+import msgspec
+
+from acotui.problems.cities import Integers
+
+
+class Series(msgspec.Struct, frozen=True):
+    """Tour lengths by step, in the instance's whole units."""
+
+    name: str
+    points: tuple[tuple[int, float], ...]
+
+
+class Figure(msgspec.Struct, frozen=True):
+    """A total counts up from the start of the run, and so has a rate. A share is of 1."""
+
+    name: str
+    value: int | float
+    kind: Literal["total", "share", "number"]
+
+
+class Histogram(msgspec.Struct, frozen=True, tag=True):
+    """Of tour lengths. Bin k counts those from `low + k * width`, up to the next."""
+
+    title: str
+    low: int
+    width: int
+    counts: tuple[int, ...]
+
+
+class Dots(msgspec.Struct, frozen=True, tag=True, eq=False):
+    """A tour length for each of a row of things, some of which are marked."""
+
+    title: str
+    thing: str
+    lengths: Integers
+    marked: Integers | None = None
+    mark_means: str = ""
+
+
+class Readings(msgspec.Struct, frozen=True, eq=False):
+    figures: tuple[Figure, ...] = ()
+    chart: Histogram | Dots | None = None
+
+
+class Milestones:
+    """The steps at which a series has points: ever further apart, so a run of any length has few."""
+
+    _SPACING = 1.01
+
+    def __init__(self) -> None:
+        self._next = 0
+
+    def among(self, steps: range) -> list[int]:
+        due = []
+        while (step := max(self._next, steps.start)) < steps.stop:
+            due.append(step)
+            self._next = int(step * self._SPACING) + 1
+        return due

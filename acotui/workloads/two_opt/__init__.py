@@ -1,0 +1,1 @@
+"""2-opt: random-restart, best-improvement hill climbing."""

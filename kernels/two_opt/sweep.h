@@ -1,0 +1,140 @@
+// A sweep tries every pair of edges. First the tour is laid out as waypoints, for the pruned search
+// without the edges that are too short to reach the floor.
+//
+// The pairs make a triangle, which is cut into strips of columns, and each strip into blocks of
+// ROWS rows. The blocks are numbered through, so that a sweep can be shared out or broken off at
+// any one. The strips end at the last edge: only the first, which has the fewest rows, is not full.
+
+#include "two_opt/strip.h"
+
+// A block has a bit for each of a lane's moves in one word.
+#define ROWS (32 / COLUMNS)
+#define BLOCK_MOVES (ROWS * STRIP_WIDTH)
+#define LEAVES_EDGES_OUT (PRUNED && IS_METRIC)
+
+INLINE void lay_out(Team team, Crew crew, const Search *search, Climber *climber) {
+    GLOBAL Workspace *space = search->space;
+    // Where a waypoint goes then depends on all before it, which takes one team.
+    if (LEAVES_EDGES_OUT && crew.member > 0) return;
+    int step = (LEAVES_EDGES_OUT ? 1 : crew.size) * TEAM_SIZE, count = 0, long_edges = 0;
+    for (int start = crew.member * TEAM_SIZE; start <= CITIES; start += step) {
+        int place = start + team.lane, index = place, is_needed = place <= CITIES;
+        Waypoint waypoint = search->spots[space->tour[place < CITIES ? place : 0]];
+        waypoint.reach = place < CITIES ? reach_of_edge(search, place) : NO_EDGE;
+        if (LEAVES_EDGES_OUT) {
+            int starts_long_edge = is_long(waypoint.reach, search->floor), added;
+            is_needed = starts_long_edge || (is_needed && place > 0 &&
+                                             is_long(reach_of_edge(search, place - 1), search->floor));
+            if (!starts_long_edge) waypoint.reach = NO_EDGE;
+            index = count + team_rank(team, is_needed, &added);
+            count += added;
+            long_edges += starts_long_edge;
+        }
+        if (is_needed) {
+            space->waypoints[index] = waypoint;
+            space->waypoint_places[index] = (City)place;
+        }
+    }
+    climber->waypoints = LEAVES_EDGES_OUT ? count : CITIES + 1;
+    climber->long_edges = LEAVES_EDGES_OUT ? team_count(team, long_edges) : CITIES;
+    if (crew.member > 0) return;
+    // The last strip and the last block run over the end.
+    Waypoint nowhere = {0.0f, 0.0f, 0.0f, NO_EDGE};
+    for (int k = team.lane; k < ROWS; k += TEAM_SIZE)
+        space->waypoints[climber->waypoints + k] = nowhere;
+    if (team.lane == 0) space->next_entry = 0;
+}
+
+// The columns, rounded up to whole blocks. The last strip has as many rows.
+INLINE int sweep_size(int waypoints) { return (waypoints + ROWS - 2) / ROWS * ROWS; }
+
+INLINE int blocks_in_sweep(int waypoints) {
+    int size = sweep_size(waypoints), strips = (size + STRIP_WIDTH - 1) / STRIP_WIDTH;
+    return strips * (size / ROWS) - strips * (strips - 1) / 2 * (STRIP_WIDTH / ROWS);
+}
+
+// The bits of a block whose column lies at least two past its row, for a lane's first column
+// so far ahead of the block's first row.
+INLINE u32 bits_ahead(int ahead) {
+    u32 bits = 0;
+    UNROLL for (int bit = 0; bit < 32; bit++)
+        bits |= (u32)(ahead + bit % COLUMNS >= bit / COLUMNS + 2) << bit;
+    return bits;
+}
+
+INLINE vuint above_diagonal(vint ahead) {
+    vuint bits = (vuint)(0u);
+    UNROLL for (int least = 0; least <= ROWS + COLUMNS; least += COLUMNS)
+        bits = ahead >= least ? (vuint)(bits_ahead(least)) : bits;
+    return bits;
+}
+
+INLINE void sweep_strip(Team team, Search *search, int first_column, int row, int last_row) {
+    GLOBAL const Waypoint *waypoints = search->space->waypoints;
+    GLOBAL const City *places = search->space->waypoint_places;
+    vint columns = first_column + columns_of(team);
+    vint loaded = columns < 0 ? (vint)(0) : columns;
+    Strip strip;
+    UNROLL for (int k = 0; k <= COLUMNS; k++) strip.ends[k] = gather_spots(waypoints + k, loaded);
+    UNROLL for (int k = 0; k < COLUMNS; k++)
+        strip.reach[k] = vgather(vfloat, &waypoints[k].reach, 4 * loaded);
+
+    start_row(search, &strip, waypoints[row]);
+    for (float reach = waypoints[row].reach; row < last_row; row += ROWS) {
+        float bar = (float)search->bar;
+        vuint bits = (vuint)(0u);
+        UNROLL for (int k = 0; k < ROWS; k++) {
+            Waypoint end = waypoints[row + k + 1];
+            bits = try_row(search, &strip, end, reach - bar, bits, k * COLUMNS);
+            reach = end.reach;
+        }
+        if (row + ROWS + 1 > first_column) bits &= above_diagonal(columns - row);
+        if (!vany(bits)) continue;
+        Suspects suspects = suspects_from(bits);
+        for (int k, column; take_suspect(team, &suspects, &k, &column);)
+            examine(search, places[row + k], places[first_column + column]);
+    }
+}
+
+// Sweeps the blocks from `first` up to `last`, which are counted from the last strip back.
+INLINE void sweep(Team team, Search *search, int waypoints, int first, int last) {
+    int before = 0;
+    for (int end = sweep_size(waypoints); before < last; end -= STRIP_WIDTH) {
+        int from = max(first - before, 0), to = min(last - before, end / ROWS);
+        before += end / ROWS;
+        if (from >= to) continue;
+        sweep_strip(team, search, end - STRIP_WIDTH, from * ROWS, to * ROWS);
+        if (!PRUNED) search->bar = team_max_length(team, search->bar);
+    }
+}
+
+// Tries the two edges that a move has made against all the others.
+INLINE void sweep_new_edges(Team team, Crew crew, Search *search, Move move, const float *reach) {
+    GLOBAL const City *tour = search->space->tour;
+    int rows[2] = {move.first, move.second};
+    for (int first = crew.member * STRIP_WIDTH; first < CITIES; first += crew.size * STRIP_WIDTH) {
+        Strip strip;
+        UNROLL for (int k = 0; k <= COLUMNS; k++) {
+            vint places = first + k + columns_of(team);
+            places = places < CITIES ? places : (vint)(0);
+            strip.ends[k] = gather_spots(search->spots, vgather(vint, tour, places));
+        }
+        UNROLL for (int k = 0; k < COLUMNS; k++) {
+            vfloat length = reach_between(search->distances, strip.ends[k], strip.ends[k + 1]);
+            strip.reach[k] = first + k + columns_of(team) < CITIES ? length : (vfloat)(NO_EDGE);
+        }
+        vuint bits = (vuint)(0u);
+        UNROLL for (int k = 0; k < 2; k++) {
+            if (!is_long(reach[k], search->floor)) continue;
+            start_row(search, &strip, search->spots[tour[rows[k]]]);
+            Waypoint end = search->spots[tour[place_after(rows[k])]];
+            bits = try_row(search, &strip, end, reach[k] - (float)search->bar, bits, k * COLUMNS);
+        }
+        if (!vany(bits)) continue;
+        Suspects suspects = suspects_from(bits);
+        for (int k, column; take_suspect(team, &suspects, &k, &column);) {
+            int row = k ? move.second : move.first;
+            examine(search, min(row, first + column), max(row, first + column));
+        }
+    }
+}

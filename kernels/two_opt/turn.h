@@ -1,0 +1,189 @@
+// A climb as a series of turns. In each, `look` only reads the tour and `act` then changes it, so
+// that one team can take both in a loop, or many teams can share each in a launch of its own.
+//
+// Both searches look only for moves that gain as much as a floor, and lower it when there is none.
+// A scan sweeps once for each move. The pruned search lists all that its sweep finds, and then
+// makes move after move from that list, adding what each move's two new edges bring. Floors and
+// lists decide only how soon the best move is found, never which it is.
+
+#include "tours/shuffle.h"
+#include "two_opt/sweep.h"
+
+// Effort is in moves swept, or other work that takes as long. It keeps launches short.
+#define EFFORT_OF_TURN (8 * STRIP_WIDTH)
+#define EFFORT_OF_CITY 8
+#define EFFORT_OF_ENTRY 4
+
+// A scan's floor lies this many powers of two under the last gain.
+#define LEAST_STRIDE (1.0f / 256)
+// A floor that would fall further than this falls all the way.
+#define LAST_STRIDE 1.5f
+
+// What the host tells the climbers for one round of launches.
+typedef struct {
+    u64 seed;
+    // The climbs that may be started.
+    u64 first_number;
+    u64 last_number;
+    // The effort that each team may spend.
+    u64 allowance;
+    int round;
+    // Two counters of the climbs started: one for this round, while the other is cleared.
+    GLOBAL u32 *tickets;
+    // The length of each finished climb, at its number modulo RESULTS.
+    GLOBAL u64 *results;
+    // With HAS_START, the tour from which the first climb starts.
+    GLOBAL const City *start;
+} Round;
+
+INLINE void join_round(Team team, Round round, Climber *climber) {
+    if (climber->account.round == round.round) return;
+    Account fresh = {0, 0, 0, 0, round.round, 0};
+    climber->account = fresh;
+    if (team.id == 0 && team.lane == 0) round.tickets[~round.round & 1] = 0;
+}
+
+INLINE void lower_floor(Climber *climber, Length most) {
+    Length floor = (Length)((float)most * first_of(fast_exp2((vfloat)(-climber->stride))));
+    climber->floor = climber->stride > LAST_STRIDE ? 1 : max(min(floor, most), (Length)1);
+    climber->phase = LAYING_OUT;
+}
+
+// Aims the next sweep at a list of the length that pays best.
+INLINE void adapt_stride(Climber *climber, int has_move) {
+    float shortfall = (float)AIMED_ENTRIES / (float)(climber->listed + 1);
+    float change = first_of(fast_exp2(fast_log2((vfloat)(shortfall)) * GROWTH));
+    change = has_move ? min(change, MOST_CHANGE) : MOST_CHANGE;
+    climber->stride = !PRUNED && has_move ? SCAN_STRIDE
+                                          : max(climber->stride * change, LEAST_STRIDE);
+}
+
+// Takes the next climb that nobody has, if there is one.
+INLINE void start_climb(Team team, Round round, const Search *search, Climber *climber) {
+    u32 ticket = team.lane == 0 ? global_atomic_add(round.tickets + (round.round & 1), 1u) : 0;
+    u64 number = round.first_number + team_count(team, ticket);
+    if (number > round.last_number) {
+        climber->account.turns = -1;
+        return;
+    }
+    GLOBAL City *tour = search->space->tour;
+    Stream stream = stream_of(key_of(round.seed, 0, number));
+    for (int place = team.lane; place < CITIES; place += TEAM_SIZE)
+        tour[place] = HAS_START && number == 1 ? round.start[place] : shuffled(stream, place);
+    team_sync();
+
+    Length longest = 0;
+    for (int place = team.lane; place < CITIES; place += TEAM_SIZE)
+        longest = max(longest, (Length)reach_of_edge(search, place));
+    climber->number = number;
+    climber->length = tour_length(team, search->distances, tour);
+    climber->moves_made = 0;
+    climber->stride = FIRST_STRIDE;
+    lower_floor(climber, 2 * team_max_length(team, longest));
+    climber->account.effort += 4 * EFFORT_OF_CITY * CITIES;
+}
+
+INLINE void finish_climb(Team team, Round round, GLOBAL Workspace *space, Climber *climber) {
+    if (team.lane == 0) round.results[climber->number % RESULTS] = climber->length;
+    if (climber->kept_number && climber->kept_length <= climber->length) return;
+    climber->kept_number = climber->number;
+    climber->kept_length = climber->length;
+    for (int place = team.lane; place < CITIES; place += TEAM_SIZE)
+        space->kept[place] = space->tour[place];
+}
+
+// Goes on with the sweep for as long as the allowance lasts.
+INLINE void sweep_on(Team team, Crew crew, Round round, Search *search, Climber *climber) {
+    int first = climber->blocks_swept, left = blocks_in_sweep(climber->waypoints) - first;
+    u64 spent = min(climber->account.effort, round.allowance);
+    u64 allowed = (round.allowance - spent) / BLOCK_MOVES + 1;
+    int share = (int)min(allowed, (u64)((left + crew.size - 1) / crew.size));
+    int last = first + min(left, share * crew.size), mine = first + share * crew.member;
+    if (mine < last) sweep(team, search, climber->waypoints, mine, min(mine + share, last));
+    climber->blocks_swept = last;
+    climber->account.effort += (u64)share * BLOCK_MOVES;
+}
+
+INLINE void revisit(Team team, Crew crew, Search *search, Climber *climber) {
+    Move last = climber->move;
+    float reach[2] = {reach_of_edge(search, last.first), reach_of_edge(search, last.second)};
+    search->find.move = best_entry(team, crew, search->space, climber->listed);
+    int long_edges = is_long(reach[0], search->floor) + is_long(reach[1], search->floor);
+    if (!long_edges) return;
+    sweep_new_edges(team, crew, search, last, reach);
+    climber->account.moves_tried += long_edges * (CITIES - 3);
+    climber->account.effort += EFFORT_OF_CITY * CITIES / crew.size;
+}
+
+// A climber with nothing to start is done for the round, and says so with a negative count.
+INLINE int has_turn(Round round, const Climber *climber) {
+    return climber->account.effort < round.allowance && climber->account.turns >= 0;
+}
+
+// Only the first member's `climber` is sure to be up to date afterwards.
+INLINE Find look(Team team, Crew crew, Round round, Distances distances,
+                 GLOBAL const Waypoint *spots, GLOBAL Workspace *space, Climber *climber) {
+    Search search = {distances, spots, space, climber->floor, climber->floor, PRUNED};
+    climber->account.turns++;
+    climber->account.effort += EFFORT_OF_TURN;
+    climber->has_searched = climber->phase >= SWEEPING;
+    if (climber->phase == RESTING) {
+        if (crew.member == 0) start_climb(team, round, &search, climber);
+    } else if (climber->phase == LAYING_OUT) {
+        lay_out(team, crew, &search, climber);
+        climber->account.effort += EFFORT_OF_CITY * CITIES / (LEAVES_EDGES_OUT ? 1 : crew.size);
+        climber->move = search.find.move;
+        climber->blocks_swept = climber->listed = 0;
+        climber->phase = SWEEPING;
+    } else if (climber->phase == SWEEPING) {
+        sweep_on(team, crew, round, &search, climber);
+    } else if (PRUNED) {
+        revisit(team, crew, &search, climber);
+    }
+    return pooled(team, search.find);
+}
+
+INLINE void reverse(Team team, Crew crew, GLOBAL City *tour, Move move) {
+    int step = crew.size * TEAM_SIZE, swaps = (move.second - move.first) / 2;
+    GLOBAL City *low = tour + move.first + 1, *high = tour + move.second;
+    for (int k = crew.member * TEAM_SIZE + team.lane; k < swaps; k += step) {
+        City city = low[k];
+        low[k] = high[-k];
+        high[-k] = city;
+    }
+}
+
+// `find` is what all the teams that looked have found between them.
+INLINE void act(Team team, Crew crew, Round round, GLOBAL Workspace *space, Climber *climber,
+                Find find) {
+    climber->listed += find.listed;
+    Move move = find.move;
+    if (climber->phase == SWEEPING) {
+        climber->move = move = better_move(climber->move, move);
+        if (climber->blocks_swept < blocks_in_sweep(climber->waypoints)) return;
+        u64 edges = max(climber->long_edges, 3);
+        climber->account.moves_tried += edges * (edges - 3) / 2;
+        adapt_stride(climber, move.gain > 0);
+    }
+
+    if (move.gain == 0 && climber->floor > 1) {
+        lower_floor(climber, climber->floor - 1);
+    } else if (move.gain == 0) {
+        if (crew.member == 0) finish_climb(team, round, space, climber);
+        climber->phase = RESTING;
+    } else {
+        reverse(team, crew, space->tour, move);
+        climber->move = move;
+        climber->length -= move.gain;
+        climber->moves_made++;
+        climber->account.cities_swapped += move.second - move.first;
+        if (PRUNED && climber->listed <= SHORTLIST) {
+            update_entries(team, crew, space, climber->listed, move);
+            climber->account.entries_updated += climber->listed;
+            climber->account.effort += (EFFORT_OF_ENTRY * climber->listed + CITIES) / crew.size;
+            climber->phase = REVISITING;
+        } else {
+            lower_floor(climber, move.gain);
+        }
+    }
+}
