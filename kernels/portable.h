@@ -20,8 +20,10 @@ INLINE int team_column(Team team) { return team.lane * VECTOR_WIDTH; }
 // A CPU runs ahead by itself.
 #if TEAM_SIZE > 1
 #define LOADS_IN_FLIGHT 8
+#define OVERLAP_LOADS PARTLY_UNROLL
 #else
 #define LOADS_IN_FLIGHT 1
+#define OVERLAP_LOADS
 #endif
 
 // Of up to four 16-bit items with rising limits, the first whose limit is above `x`, or else the

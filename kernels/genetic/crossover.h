@@ -40,7 +40,7 @@ INLINE void cross(Team team, GLOBAL const Member *receiver, GLOBAL const Member 
 // Whether the child is that member's tour over again, from whatever city.
 INLINE int is_copy_of(Team team, GLOBAL const City *child, GLOBAL const Member *member) {
     int start = member->places[child[0]], differs = 0;
-    PARTLY_UNROLL for (int place = team.lane; place < CITIES; place += TEAM_SIZE)
+    OVERLAP_LOADS for (int place = team.lane; place < CITIES; place += TEAM_SIZE)
         differs |= child[place] != member->tour[wrapped(start + place)];
     return !team_max(team, differs);
 }

@@ -33,7 +33,7 @@ INLINE int wrapped(int place) {
 }
 
 INLINE void copy_tour(Team team, GLOBAL const City *from, GLOBAL City *to) {
-    PARTLY_UNROLL for (int place = team.lane; place < CITIES; place += TEAM_SIZE)
+    OVERLAP_LOADS for (int place = team.lane; place < CITIES; place += TEAM_SIZE)
         to[place] = from[place];
 }
 
@@ -55,7 +55,7 @@ INLINE void adopt(Team team, GLOBAL Member *member, GLOBAL const City *tour) {
 INLINE int first_shortest(Team team, GLOBAL const u64 *lengths, int count, u64 flip) {
     u64 shortest = ~(u64)0;
     int first = 0;
-    PARTLY_UNROLL for (int index = team.lane; index < count; index += TEAM_SIZE) {
+    OVERLAP_LOADS for (int index = team.lane; index < count; index += TEAM_SIZE) {
         u64 length = lengths[index] ^ flip;
         if (length < shortest) first = index;
         shortest = min(shortest, length);

@@ -25,7 +25,7 @@ KERNEL keep_best(GLOBAL const City *RESTRICT leaders, GLOBAL const u64 *RESTRICT
     if (team.id > 0) return;
     u64 island = first_shortest(team, leader_lengths, islands, 0);
     float sum = 0.0f;
-    PARTLY_UNROLL for (int index = team.lane; index < islands; index += TEAM_SIZE)
+    OVERLAP_LOADS for (int index = team.lane; index < islands; index += TEAM_SIZE)
         sum += (float)leader_lengths[index];
     Tally tally = {leader_lengths[island], team_sum(team, sum) / islands, 0};
     copy_tour(team, leaders + island * STRIDE, champion->tour);
@@ -37,7 +37,7 @@ KERNEL keep_best(GLOBAL const City *RESTRICT leaders, GLOBAL const u64 *RESTRICT
 
 INLINE int unshared_edges(Team team, GLOBAL const Member *member, GLOBAL const Member *other) {
     int unshared = 0;
-    PARTLY_UNROLL for (int place = team.lane; place < CITIES; place += TEAM_SIZE) {
+    OVERLAP_LOADS for (int place = team.lane; place < CITIES; place += TEAM_SIZE) {
         int from = other->places[member->tour[place]];
         int to = other->places[member->tour[place_after(place)]];
         unshared += to != place_after(from) && !(SYMMETRIC && from == place_after(to));

@@ -12,6 +12,7 @@ typedef u32 vuint;
 #define to_vint(x) ((int)(x))
 #define to_vuint(x) ((u32)(x))
 #define bits_of(x) as_int(x)
+#define from_bits(x) as_float(x)
 #define vload(address) (*(address))
 #define vstore(value, address) (*(address) = (value))
 #define vgather(type, table, indices) ((type)(table)[indices])

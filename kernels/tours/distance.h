@@ -59,7 +59,7 @@ INLINE int place_after(int place) { return place == CITIES - 1 ? 0 : place + 1; 
 // Every lane gets the length of the whole tour.
 INLINE u64 tour_length(Team team, Distances distances, GLOBAL const City *tour) {
     u64 length = 0;
-    PARTLY_UNROLL for (int place = team.lane; place < CITIES; place += TEAM_SIZE)
+    OVERLAP_LOADS for (int place = team.lane; place < CITIES; place += TEAM_SIZE)
         length += distance_between(distances, tour[place], tour[place_after(place)]);
     return team_sum_u64(team, length);
 }

@@ -12,17 +12,18 @@ KERNEL climb(Distances RESTRICT distances, GLOBAL const Waypoint *RESTRICT spots
              GLOBAL u64 *RESTRICT results, u64 seed, u64 first_number, u64 last_number,
              u64 allowance, int round_number, int count) {
     JOIN_TEAM(team);
+    TEAM_ARRAY(int, queue, QUEUE_WORDS);
     if (team.id >= count) return;
     Round round = {seed, first_number, last_number, allowance, round_number, tickets, results, start};
     Crew alone = {0, 1};
-    GLOBAL Workspace *space = spaces + team.id;
+    Search search = {distances, spots, spaces + team.id, queue};
 
     Climber climber = climbers[team.id];
     join_round(team, round, &climber);
     while (has_turn(round, &climber)) {
-        Find find = look(team, alone, round, distances, spots, space, &climber);
+        Find find = look(team, alone, round, search, &climber);
         team_sync();
-        if (climber.has_searched) act(team, alone, round, space, &climber, find);
+        if (climber.has_searched) act(team, alone, round, search, &climber, find);
         team_sync();
     }
     team_sync();

@@ -21,22 +21,20 @@ INLINE Length team_max_length(Team team, Length x) {
     return sizeof(Length) == 4 ? team_max(team, (int)x) : (Length)~team_min_u64(team, ~(u64)x);
 }
 
+INLINE Move team_best(Team team, Move mine) {
+    Move best;
+    best.gain = team_max_length(team, mine.gain);
+    int leads = mine.gain == best.gain;
+    best.first = -team_max(team, leads ? -mine.first : -CITIES);
+    best.second = -team_max(team, leads && mine.first == best.first ? -mine.second : -CITIES);
+    return best;
+}
+
 // What a search has found: its best move, with a gain of 0 for none, and how many it has listed.
 typedef struct {
     Move move;
     int listed;
 } Find;
-
-INLINE Find pooled(Team team, Find mine) {
-    Find all;
-    all.move.gain = team_max_length(team, mine.move.gain);
-    int leads = mine.move.gain == all.move.gain;
-    all.move.first = -team_max(team, leads ? -mine.move.first : -CITIES);
-    leads = leads && mine.move.first == all.move.first;
-    all.move.second = -team_max(team, leads ? -mine.move.second : -CITIES);
-    all.listed = PRUNED ? team_count(team, mine.listed) : 0;
-    return all;
-}
 
 // A city as a sweep sees it. `reach` is at least the length of the edge that leaves it.
 typedef struct ALIGNED(16) {
@@ -47,15 +45,15 @@ typedef struct ALIGNED(16) {
 typedef struct {
     Waypoint waypoints[STRIDE];
     // The shortlist. See shortlist.h.
-    Length gains[SHORTLIST];
-    int firsts[SHORTLIST];
-    int seconds[SHORTLIST];
+    Length gains[ENTRY_ROOM];
+    int firsts[ENTRY_ROOM];
+    int seconds[ENTRY_ROOM];
     City tour[STRIDE];
     City waypoint_places[STRIDE];
     // The shortest local optimum that this climber has reached.
     City kept[STRIDE];
-    u32 next_entry;
-    u32 padding[3];
+    int next_entry;
+    int padding[3];
 } Workspace;
 
 enum { RESTING, LAYING_OUT, SWEEPING, REVISITING };
@@ -103,9 +101,14 @@ typedef struct {
     Distances distances;
     GLOBAL const Waypoint *spots;
     GLOBAL Workspace *space;
+    LOCAL int *queue;
     Length floor;
     // A move that gains less is of no interest.
     Length bar;
-    int is_listing;
+    // Where the shortlist ends, as far as this team knows.
+    int next_entry;
+    // Whether the queue has indices of waypoints, and not places in the tour.
+    int queues_waypoints;
+    int queued;
     Find find;
 } Search;

@@ -13,23 +13,26 @@ KERNEL find_move(Distances RESTRICT distances, GLOBAL const Waypoint *RESTRICT s
                  GLOBAL Find *RESTRICT finds, GLOBAL u32 *RESTRICT tickets, u64 seed,
                  u64 first_number, u64 last_number, u64 allowance, int round_number, int count) {
     JOIN_TEAM(team);
+    TEAM_ARRAY(int, queue, QUEUE_WORDS);
     int index = team.id / LOOKERS;
     if (index >= count) return;
     Round round = {seed, first_number, last_number, allowance, round_number, tickets, 0, start};
     Crew crew = {team.id % LOOKERS, LOOKERS};
+    Search search = {distances, spots, spaces + index, queue};
 
     Climber climber = climbers[index];
     join_round(team, round, &climber);
     climber.has_searched = 0;
     if (has_turn(round, &climber)) {
-        Find find = look(team, crew, round, distances, spots, spaces + index, &climber);
+        Find find = look(team, crew, round, search, &climber);
         if (team.lane == 0) finds[team.id] = find;
     }
     if (crew.member == 0 && team.lane == 0) midway[index] = climber;
 }
 
 // MOVERS teams to each climber. They are fewer, since each reads what all the lookers found.
-KERNEL make_move(GLOBAL Workspace *RESTRICT spaces, GLOBAL const Climber *RESTRICT midway,
+KERNEL make_move(Distances RESTRICT distances, GLOBAL const Waypoint *RESTRICT spots,
+                 GLOBAL Workspace *RESTRICT spaces, GLOBAL const Climber *RESTRICT midway,
                  GLOBAL Climber *RESTRICT climbers, GLOBAL const Find *RESTRICT finds,
                  GLOBAL u64 *RESTRICT results, int count) {
     JOIN_TEAM(team);
@@ -37,16 +40,19 @@ KERNEL make_move(GLOBAL Workspace *RESTRICT spaces, GLOBAL const Climber *RESTRI
     if (index >= count) return;
     Round round = {0, 0, 0, 0, 0, 0, results, 0};
     Crew crew = {team.id % MOVERS, MOVERS};
+    Search search = {distances, spots, spaces + index};
 
     Climber climber = midway[index];
     if (climber.has_searched) {
         Find all = {{0, 0, 0}, 0};
-        PARTLY_UNROLL for (int looker = team.lane; looker < LOOKERS; looker += TEAM_SIZE) {
+        OVERLAP_LOADS for (int looker = team.lane; looker < LOOKERS; looker += TEAM_SIZE) {
             Find find = finds[index * LOOKERS + looker];
             all.move = better_move(all.move, find.move);
             all.listed += find.listed;
         }
-        act(team, crew, round, spaces + index, &climber, pooled(team, all));
+        all.move = team_best(team, all.move);
+        all.listed = team_count(team, all.listed);
+        act(team, crew, round, search, &climber, all);
     }
     if (crew.member == 0 && team.lane == 0) climbers[index] = climber;
 }

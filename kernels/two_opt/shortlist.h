@@ -7,69 +7,102 @@
 #include "two_opt/climber.h"
 
 #if VECTOR_WIDTH == 1
+typedef Length vlength;
 #define to_vlength(x) ((Length)(x))
 #elif LENGTH_BITS == 32
+typedef vint vlength;
 #define to_vlength(x) (x)
 #else
+typedef PASTE(long, VECTOR_WIDTH) vlength;
 #define to_vlength PASTE(convert_long, VECTOR_WIDTH)
 #endif
 
-// A list that has overflowed proves nothing, so from then on only the best move matters.
-INLINE void add_entry(Search *search, Length gain, int first, int second) {
+// A lane's loads for so many entries are under way at once.
+#define ENTRY_BATCH (TEAM_SIZE > 1 ? 4 : 1)
+
+// Every lane calls this, with a gain of 0 if it has nothing to add.
+INLINE void add_entries(Team team, Search *search, Length gain, int first, int second) {
     GLOBAL Workspace *space = search->space;
-    u32 entry = global_atomic_add(&space->next_entry, 1u);
-    search->find.listed++;
-    search->is_listing = entry < SHORTLIST;
-    if (!search->is_listing) return;
+    int added, entry = team_rank(team, gain != 0, &added);
+    if (!added) return;
+    int start = search->next_entry;
+    if (LOOKERS > 1)
+        start = team_count(team, team.lane ? 0 : global_atomic_add(&space->next_entry, added));
+    search->find.listed += added;
+    search->next_entry = start + added;
+    entry += start;
+    if (gain == 0 || entry >= SHORTLIST) return;
     space->gains[entry] = gain;
     space->firsts[entry] = first;
     space->seconds[entry] = second;
 }
 
-// The exact test of two edges that an estimate could not rule out.
-INLINE void examine(Search *search, int first, int second) {
-    if (second - first < 2 || second - first == CITIES - 1) return;
-    GLOBAL const City *tour = search->space->tour;
-    Distances distances = search->distances;
-    int a = tour[first], b = tour[first + 1], c = tour[second], d = tour[place_after(second)];
-    Length removed = distance_between(distances, a, b) + distance_between(distances, c, d);
-    Length joined = distance_between(distances, a, c) + distance_between(distances, b, d);
-    Move move = {removed - joined, first, second};
-    if (move.gain >= search->floor) search->find.move = better_move(search->find.move, move);
-
-    if (PRUNED && search->is_listing) {
-        Length looped = distance_between(distances, a, d) + distance_between(distances, b, c);
-        if (move.gain >= search->floor) add_entry(search, move.gain, first, second);
-        if (removed - looped >= search->floor) add_entry(search, looped - removed, first, second);
-    }
-    if (!search->is_listing) search->bar = max(search->bar, search->find.move.gain);
-}
-
+// Each lane gives the best of its own entries, if that gains as much as any of the team's.
 INLINE Move best_entry(Team team, Crew crew, GLOBAL const Workspace *space, int listed) {
+    int first = crew.member * TEAM_SIZE + team.lane, step = crew.size * TEAM_SIZE;
+    Length most = 0, runner_up = 0;
+    int where = 0;
+    OVERLAP_LOADS for (int entry = first; entry < listed; entry += step) {
+        Length gain = space->gains[entry];
+        runner_up = max(runner_up, min(gain, most));
+        where = gain >= most ? entry : where;
+        most = max(most, gain);
+    }
     Move best = {0, 0, 0};
-    int step = crew.size * TEAM_SIZE;
-    for (int entry = crew.member * TEAM_SIZE + team.lane; entry < listed; entry += step) {
+    if (team_max_length(team, most) != most || most == 0) return best;
+    // The last of the largest is the only one, unless there is a tie.
+    for (int entry = runner_up == most ? first : where; entry <= where; entry += step) {
         Move move = {space->gains[entry], space->firsts[entry], space->seconds[entry]};
-        // A CPU is quicker to guess this than to compare the rest.
-        if (TEAM_SIZE > 1 || move.gain >= best.gain) best = better_move(best, move);
+        if (move.gain == most) best = better_move(best, move);
     }
     return best;
 }
 
+// Closes the gaps of the entries that have lost an edge, and gives the list's new length.
+INLINE int compacted(Team team, GLOBAL Workspace *space, int listed) {
+    int kept = 0;
+    for (int start = 0; start < listed; start += TEAM_SIZE) {
+        int entry = start + team.lane, added;
+        Move move = {space->gains[entry], space->firsts[entry], space->seconds[entry]};
+        int stays = entry < listed && move.gain != 0;
+        entry = kept + team_rank(team, stays, &added);
+        kept += added;
+        team_sync();
+        // A lone lane may write regardless, which spares a CPU a branch that it cannot guess.
+        if (TEAM_SIZE > 1 && !stays) continue;
+        space->gains[entry] = move.gain;
+        space->firsts[entry] = move.first;
+        space->seconds[entry] = move.second;
+    }
+    team_sync();
+    return kept;
+}
+
 // Follows the entries' edges through a move. One that has lost an edge gains nothing from then on.
 INLINE void update_entries(Team team, Crew crew, GLOBAL Workspace *space, int listed, Move move) {
-    int step = crew.size * TEAM_WIDTH, mirror = move.first + move.second;
-    for (int entry = crew.member * TEAM_WIDTH + team_column(team); entry < listed; entry += step) {
-        vint first = vload(space->firsts + entry), second = vload(space->seconds + entry);
-        vint first_turns = first > move.first && first < move.second;
-        vint second_turns = second > move.first && second < move.second;
-        vint is_gone = first == move.first || first == move.second || second == move.first ||
-                       second == move.second;
-        vint sign = is_gone ? (vint)(0) : first_turns == second_turns ? (vint)(1) : (vint)(-1);
-        first = first_turns ? mirror - first : first;
-        second = second_turns ? mirror - second : second;
-        vstore(vload(space->gains + entry) * to_vlength(sign), space->gains + entry);
-        vstore(first < second ? first : second, space->firsts + entry);
-        vstore(first < second ? second : first, space->seconds + entry);
+    int batch = ENTRY_BATCH * TEAM_WIDTH, mirror = move.first + move.second;
+    for (int start = crew.member * batch; start < listed; start += crew.size * batch) {
+        vint firsts[ENTRY_BATCH], seconds[ENTRY_BATCH];
+        vlength gains[ENTRY_BATCH];
+        UNROLL for (int k = 0; k < ENTRY_BATCH; k++) {
+            int entry = start + k * TEAM_WIDTH + team_column(team);
+            firsts[k] = vload(space->firsts + entry);
+            seconds[k] = vload(space->seconds + entry);
+            gains[k] = vload(space->gains + entry);
+        }
+        UNROLL for (int k = 0; k < ENTRY_BATCH; k++) {
+            int entry = start + k * TEAM_WIDTH + team_column(team);
+            vint first = firsts[k], second = seconds[k];
+            vint first_turns = first > move.first && first < move.second;
+            vint second_turns = second > move.first && second < move.second;
+            vint is_gone = first == move.first || first == move.second || second == move.first ||
+                           second == move.second;
+            vint sign = is_gone ? (vint)(0) : first_turns == second_turns ? (vint)(1) : (vint)(-1);
+            first = first_turns ? mirror - first : first;
+            second = second_turns ? mirror - second : second;
+            vstore(gains[k] * to_vlength(sign), space->gains + entry);
+            vstore(first < second ? first : second, space->firsts + entry);
+            vstore(first < second ? second : first, space->seconds + entry);
+        }
     }
 }

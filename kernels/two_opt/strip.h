@@ -4,9 +4,10 @@
 // that they cannot rule out to the exact test. A lane keeps COLUMNS consecutive edges in registers.
 // As the row goes from city to city, each distance serves the row before it and the row after.
 
-#include "two_opt/shortlist.h"
+#include "two_opt/suspects.h"
 
 #define COLUMNS 4
+#define ROW_BITS ((1u << COLUMNS) - 1)
 #define STRIP_WIDTH (COLUMNS * TEAM_WIDTH)
 // The reach of an edge that is not there.
 #define NO_EDGE (-1e30f)
@@ -35,31 +36,43 @@ INLINE Spots gather_spots(GLOBAL const Waypoint *waypoints, vint indices) {
 
 #ifndef NORM
 // With no formula, a city's one coordinate is its number.
-INLINE vfloat estimate(Distances table, Spots from, Spots to) {
+INLINE vfloat separation(Distances table, Spots from, Spots to) {
     vuint cells = to_vuint(to_vint(from.axis[0]) * CITIES + to_vint(to.axis[0]));
     return vgather(vfloat, table, cells);
 }
+#define IS_SQUARED 0
 #else
 // The host has scaled the coordinates, so that only the norm is left of each formula.
-INLINE vfloat estimate(Distances table, Spots from, Spots to) {
+INLINE vfloat separation(Distances table, Spots from, Spots to) {
     vfloat total;
     UNROLL for (int axis = 0; axis < AXES; axis++) {
         vfloat apart = from.axis[axis] - to.axis[axis];
         if (NORM != NORM_EUCLIDEAN) apart = larger(apart, -apart);
 #if NORM == NORM_MOTORS
-        if (axis == 0) apart = -larger(-apart, -larger(apart - FULL_TURN, FULL_TURN - apart));
+        if (axis == 0) apart = smaller(apart, larger(apart - FULL_TURN, FULL_TURN - apart));
 #endif
         if (axis == 0) total = NORM == NORM_EUCLIDEAN ? apart * apart : apart;
         else if (NORM == NORM_EUCLIDEAN) total = apart * apart + total;
         else total = NORM == NORM_MANHATTAN ? total + apart : larger(total, apart);
     }
-    return NORM == NORM_EUCLIDEAN ? fast_sqrt(total) : total;
+    return total;
 }
+#define IS_SQUARED (NORM == NORM_EUCLIDEAN)
 #endif
 
-// The two old edges of a move carry the allowance for all four estimates and for their rounding.
+// A new edge is estimated from below, times SCALE. Halving a float's bits halves its exponent,
+// which in one quick step gives this constant times its square root, or up to 6% less.
+#define SCALE (IS_SQUARED ? 8.131518e-20f : 1.0f)
+INLINE vfloat estimate(Distances table, Spots from, Spots to) {
+    vfloat length = separation(table, from, to);
+    return IS_SQUARED ? from_bits(bits_of(length) >> 1) : length;
+}
+
+// An old edge is estimated from above, and carries the allowance for one new edge's error too.
 INLINE vfloat reach_between(Distances table, Spots from, Spots to) {
-    return estimate(table, from, to) * (1.0f + 2.1f * SQRT_ERROR + 1e-6f) + EDGE_ALLOWANCE;
+    vfloat length = separation(table, from, to);
+    if (IS_SQUARED) length = fast_sqrt(length);
+    return length * (1.0f + IS_SQUARED * SQRT_ERROR + 4e-6f) + EDGE_ALLOWANCE;
 }
 
 INLINE float reach_of_edge(const Search *search, int place) {
@@ -70,7 +83,9 @@ INLINE float reach_of_edge(const Search *search, int place) {
 }
 
 // Where no detour is shorter than the direct way, a move gains at most twice either old edge.
-INLINE int is_long(float reach, Length floor) { return !IS_METRIC || 2.0f * reach >= (float)floor; }
+INLINE int is_long(float reach, Length floor) {
+    return !LEAVES_EDGES_OUT || 2.0f * reach >= (float)floor;
+}
 
 typedef struct {
     Spots ends[COLUMNS + 1];
@@ -87,43 +102,41 @@ INLINE void start_row(const Search *search, Strip *strip, Waypoint start) {
         strip->from_row[k] = estimate(search->distances, spots_of(start), strip->ends[k]);
 }
 
-// Tries the row, and starts the next at its end. `spare` is the row's reach less the bar.
-// Column k sets the bit `first_bit + k` of `suspects` if it might reach the bar.
-INLINE vuint try_row(const Search *search, Strip *strip, Waypoint end, float spare,
-                     vuint suspects, int first_bit) {
+// Tries the row, and starts the next at its end.
+// Column k sets the bit `first_bit + k` of `suspects` if it might reach the bar. Where suspects are
+// rare it is quicker to `lump` a lane's columns, so that any one sets the bits of all.
+INLINE vuint try_row(const Search *search, Strip *strip, float reach, Waypoint end, vuint suspects,
+                     int first_bit, int lump) {
     Strip before = *strip;
     start_row(search, strip, end);
+    vint all_clear = (vint)(-1);
     UNROLL for (int k = 0; k < COLUMNS; k++) {
         vfloat added = before.from_row[k] + strip->from_row[k + 1];
         vfloat looped = before.from_row[k + 1] + strip->from_row[k];
         if (PRUNED) added = smaller(added, looped);
-        suspects = added <= strip->reach[k] + spare ? suspects | 1u << (first_bit + k) : suspects;
+        vfloat spare = (strip->reach[k] - (float)search->bar) * SCALE;
+        vint is_clear = added > (vfloat)(reach) * SCALE + spare;
+        all_clear &= is_clear;
+        if (!lump) suspects = is_clear ? suspects : suspects | 1u << (first_bit + k);
     }
+    if (lump) suspects = all_clear ? suspects : suspects | ROW_BITS << first_bit;
     return suspects;
 }
 
-// A lane's suspects, to be taken one at a time.
-typedef struct {
-    u32 bits[VECTOR_WIDTH];
-    int element;
-} Suspects;
-
-INLINE Suspects suspects_from(vuint bits) {
-    Suspects suspects;
-    vstore(bits, suspects.bits);
-    suspects.element = 0;
-    return suspects;
-}
-
-// Gives false when none is left.
-INLINE int take_suspect(Team team, Suspects *suspects, int *row, int *column) {
-    int element = VECTOR_WIDTH == 1 ? 0 : suspects->element;
-    while (!suspects->bits[element])
-        if (++element == VECTOR_WIDTH) return 0;
-    int bit = 31 - clz(suspects->bits[element]);
-    suspects->bits[element] ^= 1u << bit;
-    suspects->element = element;
-    *row = bit / COLUMNS;
-    *column = COLUMNS * (team_column(team) + element) + bit % COLUMNS;
-    return 1;
+// Hands on the moves whose bits are set. Row k of the bits is `first_row + k * row_step`.
+INLINE void hand_on(Team team, Search *search, vuint suspects, int first_row, int row_step,
+                    int first_column) {
+    if (VECTOR_WIDTH > 1 && !vany(suspects)) return;
+    u32 elements[VECTOR_WIDTH];
+    vstore(suspects, elements);
+    for (int element = 0; element < VECTOR_WIDTH; element++) {
+        int columns = first_column + COLUMNS * (team_column(team) + element), is_left;
+        u32 bits = elements[element];
+        do {
+            u32 bit = 31 - clz(bits | 1);
+            int row = first_row + bit / COLUMNS * row_step;
+            is_left = queue_suspects(team, search, bits != 0, row, columns + bit % COLUMNS);
+            bits &= ~(1u << bit);
+        } while (is_left);
+    }
 }

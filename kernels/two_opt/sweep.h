@@ -10,39 +10,33 @@
 // A block has a bit for each of a lane's moves in one word.
 #define ROWS (32 / COLUMNS)
 #define BLOCK_MOVES (ROWS * STRIP_WIDTH)
-#define LEAVES_EDGES_OUT (PRUNED && IS_METRIC)
 
-INLINE void lay_out(Team team, Crew crew, const Search *search, Climber *climber) {
+// Where a waypoint goes depends on all before it, so one team does this.
+INLINE void lay_out(Team team, const Search *search, Climber *climber) {
     GLOBAL Workspace *space = search->space;
-    // Where a waypoint goes then depends on all before it, which takes one team.
-    if (LEAVES_EDGES_OUT && crew.member > 0) return;
-    int step = (LEAVES_EDGES_OUT ? 1 : crew.size) * TEAM_SIZE, count = 0, long_edges = 0;
-    for (int start = crew.member * TEAM_SIZE; start <= CITIES; start += step) {
-        int place = start + team.lane, index = place, is_needed = place <= CITIES;
+    int count = 0, long_edges = 0;
+    for (int start = 0; start <= CITIES; start += TEAM_SIZE) {
+        int place = start + team.lane, added;
         Waypoint waypoint = search->spots[space->tour[place < CITIES ? place : 0]];
-        waypoint.reach = place < CITIES ? reach_of_edge(search, place) : NO_EDGE;
-        if (LEAVES_EDGES_OUT) {
-            int starts_long_edge = is_long(waypoint.reach, search->floor), added;
-            is_needed = starts_long_edge || (is_needed && place > 0 &&
-                                             is_long(reach_of_edge(search, place - 1), search->floor));
-            if (!starts_long_edge) waypoint.reach = NO_EDGE;
-            index = count + team_rank(team, is_needed, &added);
-            count += added;
-            long_edges += starts_long_edge;
-        }
+        float reach = reach_of_edge(search, min(place, CITIES - 1));
+        float reach_here = reach_of_edge(search, max(min(place, CITIES) - 1, 0));
+        int starts_edge = place < CITIES && is_long(reach, search->floor);
+        int is_needed = starts_edge || (place <= CITIES && is_long(reach_here, search->floor));
+        int index = count + team_rank(team, is_needed, &added);
+        count += added;
+        long_edges += starts_edge;
+        waypoint.reach = starts_edge ? reach : NO_EDGE;
         if (is_needed) {
             space->waypoints[index] = waypoint;
             space->waypoint_places[index] = (City)place;
         }
     }
-    climber->waypoints = LEAVES_EDGES_OUT ? count : CITIES + 1;
-    climber->long_edges = LEAVES_EDGES_OUT ? team_count(team, long_edges) : CITIES;
-    if (crew.member > 0) return;
     // The last strip and the last block run over the end.
     Waypoint nowhere = {0.0f, 0.0f, 0.0f, NO_EDGE};
-    for (int k = team.lane; k < ROWS; k += TEAM_SIZE)
-        space->waypoints[climber->waypoints + k] = nowhere;
+    for (int k = team.lane; k < ROWS; k += TEAM_SIZE) space->waypoints[count + k] = nowhere;
     if (team.lane == 0) space->next_entry = 0;
+    climber->waypoints = count;
+    climber->long_edges = team_count(team, long_edges);
 }
 
 // The columns, rounded up to whole blocks. The last strip has as many rows.
@@ -69,9 +63,16 @@ INLINE vuint above_diagonal(vint ahead) {
     return bits;
 }
 
+INLINE vuint try_block(const Search *search, Strip *strip, int row, int lump) {
+    GLOBAL const Waypoint *rows = search->space->waypoints + row;
+    vuint suspects = (vuint)(0u);
+    UNROLL for (int k = 0; k < ROWS; k++)
+        suspects = try_row(search, strip, rows[k].reach, rows[k + 1], suspects, k * COLUMNS, lump);
+    return suspects;
+}
+
 INLINE void sweep_strip(Team team, Search *search, int first_column, int row, int last_row) {
     GLOBAL const Waypoint *waypoints = search->space->waypoints;
-    GLOBAL const City *places = search->space->waypoint_places;
     vint columns = first_column + columns_of(team);
     vint loaded = columns < 0 ? (vint)(0) : columns;
     Strip strip;
@@ -80,19 +81,13 @@ INLINE void sweep_strip(Team team, Search *search, int first_column, int row, in
         strip.reach[k] = vgather(vfloat, &waypoints[k].reach, 4 * loaded);
 
     start_row(search, &strip, waypoints[row]);
-    for (float reach = waypoints[row].reach; row < last_row; row += ROWS) {
-        float bar = (float)search->bar;
-        vuint bits = (vuint)(0u);
-        UNROLL for (int k = 0; k < ROWS; k++) {
-            Waypoint end = waypoints[row + k + 1];
-            bits = try_row(search, &strip, end, reach - bar, bits, k * COLUMNS);
-            reach = end.reach;
-        }
-        if (row + ROWS + 1 > first_column) bits &= above_diagonal(columns - row);
-        if (!vany(bits)) continue;
-        Suspects suspects = suspects_from(bits);
-        for (int k, column; take_suspect(team, &suspects, &k, &column);)
-            examine(search, places[row + k], places[first_column + column]);
+    // Away from the diagonal, a scan has few suspects.
+    for (; !PRUNED && row < min(last_row, first_column - ROWS); row += ROWS)
+        hand_on(team, search, try_block(search, &strip, row, 1), row, 1, first_column);
+    for (; row < last_row; row += ROWS) {
+        vuint suspects = try_block(search, &strip, row, 0);
+        if (row + ROWS >= first_column) suspects &= above_diagonal(columns - row);
+        hand_on(team, search, suspects, row, 1, first_column);
     }
 }
 
@@ -102,9 +97,7 @@ INLINE void sweep(Team team, Search *search, int waypoints, int first, int last)
     for (int end = sweep_size(waypoints); before < last; end -= STRIP_WIDTH) {
         int from = max(first - before, 0), to = min(last - before, end / ROWS);
         before += end / ROWS;
-        if (from >= to) continue;
-        sweep_strip(team, search, end - STRIP_WIDTH, from * ROWS, to * ROWS);
-        if (!PRUNED) search->bar = team_max_length(team, search->bar);
+        if (from < to) sweep_strip(team, search, end - STRIP_WIDTH, from * ROWS, to * ROWS);
     }
 }
 
@@ -128,13 +121,12 @@ INLINE void sweep_new_edges(Team team, Crew crew, Search *search, Move move, con
             if (!is_long(reach[k], search->floor)) continue;
             start_row(search, &strip, search->spots[tour[rows[k]]]);
             Waypoint end = search->spots[tour[place_after(rows[k])]];
-            bits = try_row(search, &strip, end, reach[k] - (float)search->bar, bits, k * COLUMNS);
+            bits = try_row(search, &strip, reach[k], end, bits, k * COLUMNS, 0);
+            // The row itself and its two neighbours would always be suspects, and are no moves.
+            vuint ahead = to_vuint(first + columns_of(team) - rows[k] + COLUMNS);
+            vuint beside = (vuint)(7u << (COLUMNS - 1)) >> (ahead & 31u) & ROW_BITS;
+            bits = ahead < 32u ? bits & ~(beside << k * COLUMNS) : bits;
         }
-        if (!vany(bits)) continue;
-        Suspects suspects = suspects_from(bits);
-        for (int k, column; take_suspect(team, &suspects, &k, &column);) {
-            int row = k ? move.second : move.first;
-            examine(search, min(row, first + column), max(row, first + column));
-        }
+        hand_on(team, search, bits, move.first, move.second - move.first, first);
     }
 }

@@ -7,6 +7,7 @@
 // lists decide only how soon the best move is found, never which it is.
 
 #include "tours/shuffle.h"
+#include "two_opt/reverse.h"
 #include "two_opt/sweep.h"
 
 // Effort is in moves swept, or other work that takes as long. It keeps launches short.
@@ -43,10 +44,16 @@ INLINE void join_round(Team team, Round round, Climber *climber) {
     if (team.id == 0 && team.lane == 0) round.tickets[~round.round & 1] = 0;
 }
 
+INLINE void start_sweep(Climber *climber) {
+    climber->move.gain = climber->blocks_swept = climber->listed = 0;
+    climber->phase = SWEEPING;
+}
+
 INLINE void lower_floor(Climber *climber, Length most) {
     Length floor = (Length)((float)most * first_of(fast_exp2((vfloat)(-climber->stride))));
     climber->floor = climber->stride > LAST_STRIDE ? 1 : max(min(floor, most), (Length)1);
-    climber->phase = LAYING_OUT;
+    if (PRUNED || climber->phase == RESTING) climber->phase = LAYING_OUT;
+    else start_sweep(climber);
 }
 
 // Aims the next sweep at a list of the length that pays best.
@@ -121,41 +128,33 @@ INLINE int has_turn(Round round, const Climber *climber) {
 }
 
 // Only the first member's `climber` is sure to be up to date afterwards.
-INLINE Find look(Team team, Crew crew, Round round, Distances distances,
-                 GLOBAL const Waypoint *spots, GLOBAL Workspace *space, Climber *climber) {
-    Search search = {distances, spots, space, climber->floor, climber->floor, PRUNED};
+INLINE Find look(Team team, Crew crew, Round round, Search search, Climber *climber) {
+    search.floor = search.bar = climber->floor;
+    search.next_entry = climber->listed;
+    search.queues_waypoints = climber->phase == SWEEPING;
     climber->account.turns++;
     climber->account.effort += EFFORT_OF_TURN;
     climber->has_searched = climber->phase >= SWEEPING;
     if (climber->phase == RESTING) {
         if (crew.member == 0) start_climb(team, round, &search, climber);
     } else if (climber->phase == LAYING_OUT) {
-        lay_out(team, crew, &search, climber);
-        climber->account.effort += EFFORT_OF_CITY * CITIES / (LEAVES_EDGES_OUT ? 1 : crew.size);
-        climber->move = search.find.move;
-        climber->blocks_swept = climber->listed = 0;
-        climber->phase = SWEEPING;
+        if (crew.member == 0) lay_out(team, &search, climber);
+        climber->account.effort += EFFORT_OF_CITY * CITIES;
+        start_sweep(climber);
     } else if (climber->phase == SWEEPING) {
         sweep_on(team, crew, round, &search, climber);
     } else if (PRUNED) {
         revisit(team, crew, &search, climber);
     }
-    return pooled(team, search.find);
-}
-
-INLINE void reverse(Team team, Crew crew, GLOBAL City *tour, Move move) {
-    int step = crew.size * TEAM_SIZE, swaps = (move.second - move.first) / 2;
-    GLOBAL City *low = tour + move.first + 1, *high = tour + move.second;
-    for (int k = crew.member * TEAM_SIZE + team.lane; k < swaps; k += step) {
-        City city = low[k];
-        low[k] = high[-k];
-        high[-k] = city;
-    }
+    // Intel's compiler for CPUs crashes on a group's barrier that depends on the queue.
+    if (TEAM_FORM == FORM_GROUP ? climber->has_searched : search.queued) drain_queue(team, &search);
+    search.find.move = team_best(team, search.find.move);
+    return search.find;
 }
 
 // `find` is what all the teams that looked have found between them.
-INLINE void act(Team team, Crew crew, Round round, GLOBAL Workspace *space, Climber *climber,
-                Find find) {
+INLINE void act(Team team, Crew crew, Round round, Search search, Climber *climber, Find find) {
+    GLOBAL Workspace *space = search.space;
     climber->listed += find.listed;
     Move move = find.move;
     if (climber->phase == SWEEPING) {
@@ -172,18 +171,23 @@ INLINE void act(Team team, Crew crew, Round round, GLOBAL Workspace *space, Clim
         if (crew.member == 0) finish_climb(team, round, space, climber);
         climber->phase = RESTING;
     } else {
-        reverse(team, crew, space->tour, move);
+        reverse(team, crew, &search, move);
         climber->move = move;
         climber->length -= move.gain;
         climber->moves_made++;
         climber->account.cities_swapped += move.second - move.first;
         if (PRUNED && climber->listed <= SHORTLIST) {
+            if (LOOKERS == 1 && climber->moves_made % MOVES_PER_COMPACTION == 0)
+                climber->listed = compacted(team, space, climber->listed);
             update_entries(team, crew, space, climber->listed, move);
             climber->account.entries_updated += climber->listed;
             climber->account.effort += (EFFORT_OF_ENTRY * climber->listed + CITIES) / crew.size;
             climber->phase = REVISITING;
         } else {
+            // Gains leap up now and then, and fall back at once, so a scan's floor never rises.
+            Length floor = climber->floor;
             lower_floor(climber, move.gain);
+            if (!PRUNED) climber->floor = min(climber->floor, floor);
         }
     }
 }

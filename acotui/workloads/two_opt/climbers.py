@@ -21,15 +21,8 @@ from acotui.workloads.two_opt.estimates import estimates_of
 from acotui.workloads.two_opt.launches import Launches
 from acotui.workloads.two_opt.optima import Optima
 from acotui.workloads.two_opt.options import TwoOptOptions
-from acotui.workloads.two_opt.plan import (
-    MOVES_PER_CITY,
-    RESTING,
-    TABLE_UP_TO,
-    Plan,
-    crew_size,
-    effort_of_move,
-    paying_climbers,
-)
+from acotui.workloads.two_opt.plan import RESTING, TABLE_UP_TO, Plan
+from acotui.workloads.two_opt.sharing import MOVES_PER_CITY, Sharing, effort_of_climb
 from acotui.workloads.workload import Claim, Job, Report
 
 _FIRST_ALLOWANCE = 2**19
@@ -39,7 +32,7 @@ _MOST_DOTS = 512
 
 def _plan(options: TwoOptOptions, job: Job, device: DeviceInfo, size: int, climbers: int) -> Plan:
     distances, pruned = Distances.of(job.cities, device, TABLE_UP_TO), options.search == "pruned"
-    return Plan(size, distances, pruned, climbers, crew_size(size, pruned, device, climbers))
+    return Plan(size, distances, pruned, climbers, Sharing(size, pruned, device).crew(climbers))
 
 
 def resolve(options: TwoOptOptions, job: Job, device: DeviceInfo) -> TwoOptOptions:
@@ -50,12 +43,10 @@ def resolve(options: TwoOptOptions, job: Job, device: DeviceInfo) -> TwoOptOptio
             f"{cities.name} is asymmetric, and 2-opt reverses parts of a tour; use aco or ga"
         )
     check_fits(device, cities.size, lambda size: _plan(options, job, device, size, 1).buffers())
+    sharing = Sharing(cities.size, options.search == "pruned", device)
+    wanted = options.climbers or sharing.climbers(job.steps, job.seconds)
     # More than the device runs at once would only wait their turn.
-    wanted = min(
-        options.climbers or paying_climbers(job, options.search == "pruned", device),
-        resident_teams(device),
-        job.steps or 2**63,
-    )
+    wanted = min(wanted, resident_teams(device), job.steps or wanted)
     fitting = most_that_fit(
         device, wanted, lambda count: _plan(options, job, device, cities.size, count).buffers()
     )
@@ -97,7 +88,7 @@ class Climbers:
     def advance(self, gently: bool = False) -> Iterator[None]:
         plan, allowance = self.plan, self._allowance
         if gently:
-            climb = MOVES_PER_CITY * plan.cities * effort_of_move(plan.cities, plan.pruned)
+            climb = effort_of_climb(plan.cities, plan.pruned)
             allowance = min(allowance, climb / plan.crew / _GENTLE_ROUNDS_PER_CLIMB)
         last = min(self._optima.count + plan.results, self._job.steps or 2**63)
         numbers = range(int(self._climbers["number"].max()) + 1, last + 1)

@@ -34,7 +34,7 @@ class Launches:
         shared = "distances spots start spaces climbers"
         if plan.crew > 1:
             self._search = bind("find_move", f"{shared} midway finds tickets")
-            self._move = bind("make_move", "spaces midway climbers finds results")
+            self._move = bind("make_move", "distances spots spaces midway climbers finds results")
         else:
             self._search = self._move = bind("climb", f"{shared} tickets results")
         self._copy_tour = bind("copy_tour", "spaces copy")

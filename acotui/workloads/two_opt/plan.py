@@ -1,4 +1,4 @@
-"""How climbers share a device, and their memory. `kernels/two_opt/climber.h` is the other half."""
+"""The climbers in device memory. `kernels/two_opt/climber.h` is the other half."""
 
 import os
 from dataclasses import dataclass
@@ -7,17 +7,14 @@ from typing import Any
 import numpy as np
 
 from acotui.devices.device import Defines
-from acotui.devices.info import DeviceInfo
-from acotui.devices.teams import resident_teams
 from acotui.workloads.distances import Distances, city_type
 from acotui.workloads.memory import Shape, rounded_up
-from acotui.workloads.workload import Job
 
 RESTING = 0
-# A climb from a random tour makes about this many moves for each city.
-MOVES_PER_CITY = 1.2
 TABLE_UP_TO = int(os.environ.get("T_TABLE", 512))
 
+# The shortlist is updated in whole batches, which run over its end.
+_LARGEST_BATCH = 256
 _ACCOUNT = np.dtype(
     [
         *((name, "u8") for name in ("effort", "moves_tried", "entries_updated", "cities_swapped")),
@@ -26,42 +23,6 @@ _ACCOUNT = np.dtype(
     ]
 )
 _CLIMBER_COUNTS = "phase moves_made waypoints long_edges blocks_swept listed has_searched"
-
-# Rough costs, which only choose between ways of sharing the device. Effort is the kernels' unit.
-_PRUNED_EFFORT_PER_CITY = 12
-_EFFORT_PER_SECOND = {"CPU": 5e9, "GPU": 1e9}
-_CREW_TURN_SECONDS = {"CPU": 100e-6, "GPU": 25e-6}
-# Unless the run's limits say otherwise, the first climb should be over in this time.
-_PATIENCE_SECONDS = 4.0
-
-
-def effort_of_move(cities: int, pruned: bool) -> float:
-    return _PRUNED_EFFORT_PER_CITY * cities if pruned else cities * cities / 2
-
-
-def _move_seconds(cities: int, pruned: bool, device: DeviceInfo, teams: int) -> float:
-    kind = "CPU" if device.kind == "CPU" else "GPU"
-    launches = _CREW_TURN_SECONDS[kind] * (1 if pruned else 2) if teams > 1 else 0
-    return effort_of_move(cities, pruned) / _EFFORT_PER_SECOND[kind] / teams + launches
-
-
-def paying_climbers(job: Job, pruned: bool, device: DeviceInfo) -> int:
-    """A climber to every team does the most, but one for the whole device is first to finish."""
-    size, teams = job.cities.size, resident_teams(device)
-    alone, helped = (
-        MOVES_PER_CITY * size * _move_seconds(size, pruned, device, crew) for crew in (1, teams)
-    )
-    if job.steps is not None and job.seconds is None:
-        return 1 if job.steps * helped < alone else teams
-    patience = _PATIENCE_SECONDS if job.seconds is None else job.seconds / 2
-    return 1 if alone > max(patience, helped) else teams
-
-
-def crew_size(cities: int, pruned: bool, device: DeviceInfo, climbers: int) -> int:
-    useful = cities // int(os.environ.get("T_CREW", 16)) if pruned else cities * cities // 2**13
-    teams = max(1, min(resident_teams(device) // climbers, useful))
-    helped, alone = (_move_seconds(cities, pruned, device, crew) for crew in (teams, 1))
-    return teams if helped < alone else 1
 
 
 @dataclass(frozen=True)
@@ -104,11 +65,13 @@ class Plan:
             "STRIDE": self.stride,
             "PRUNED": int(self.pruned),
             "SHORTLIST": self.shortlist,
+            "ENTRY_ROOM": self.shortlist + _LARGEST_BATCH,
             "AIMED_ENTRIES": self.aimed_entries,
             "FIRST_STRIDE": f"{min(1.4, float(os.environ.get('T_FIRST', 4)) * self.cities ** -(1 / 3)):.4f}f",
             "GROWTH": os.environ.get("T_GROWTH", "0.33f"),
             "MOST_CHANGE": os.environ.get("T_MOST", "2.0f"),
-            "SCAN_STRIDE": os.environ.get("T_SCAN", "1.0f"),
+            "SCAN_STRIDE": os.environ.get("T_SCAN", "0.5f"),
+            "MOVES_PER_COMPACTION": os.environ.get("T_COMP", 16),
             "RESULTS": self.results,
             "LOOKERS": self.crew,
             "MOVERS": self.movers,
@@ -129,7 +92,8 @@ class Plan:
             align=True,
         )
         find = np.dtype([("move", move), ("listed", "i4")], align=True)
-        space = (16 + 3 * city.itemsize) * self.stride + (8 + length.itemsize) * self.shortlist + 16
+        entries = self.shortlist + _LARGEST_BATCH
+        space = (16 + 3 * city.itemsize) * self.stride + (8 + length.itemsize) * entries + 16
         return {
             "distances": self.distances.shape(self.cities),
             "spots": ((self.cities, 4), np.dtype("f4")),
