@@ -107,7 +107,9 @@ def test_the_histogram_holds_every_length_in_its_bin(batches):
     for batch in batches:
         optima.add(np.array(batch, np.int64))
     histogram = optima.histogram()
-    assert list(histogram.counts) == np.bincount((lengths - histogram.low) // histogram.width).tolist()
+    assert (histogram.shortest, histogram.longest) == (lengths.min(), lengths.max())
+    bins = lengths // histogram.width
+    assert list(histogram.counts) == np.bincount(bins - bins.min()).tolist()
     best, mean = optima.new_points()
     assert all(length == lengths[:step].min() for step, length in best.points)
     assert all(length == pytest.approx(lengths[:step].mean()) for step, length in mean.points)

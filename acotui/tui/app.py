@@ -42,6 +42,8 @@ class AcotuiApp(App[None]):
         Binding("space", "pause"),
         Binding("x", "stop"),
         Binding("d", "next_device"),
+        Binding("n", "next_workload"),
+        Binding("v", "other_plot"),
         # Keys that move the focus have priority, so that text typed after them finds its field.
         Binding("o", "open", priority=True),
         Binding("tab", "focus_next", priority=True),
@@ -111,8 +113,9 @@ class AcotuiApp(App[None]):
             self._hints.follow(hints.FORM if in_form else hints.SETUP, self.palette)
             self._setup.follow(session, self.palette)
         elif run and self._live and session.run_layout:
-            self._hints.follow(hints.LIVE, self.palette)
             is_tall = self.size.height >= _TALL_ROWS
+            hides_plot = run.state.readings.chart and not is_tall
+            self._hints.follow(hints.LIVE_WITH_HIDDEN_PLOT if hides_plot else hints.LIVE, self.palette)
             self._live.follow(run.state, session.run_layout, self.palette, is_tall)
 
     def _bar_lines(self, width: int, _: int) -> list[Line]:
@@ -121,7 +124,7 @@ class AcotuiApp(App[None]):
         if self.session.starting:
             return [[*line, span("starting…", palette.warning, bold=True)]]
         if state is None:
-            hint = "Choose a device and press s to start."
+            hint = "Choose a device and a solver, and press s to start."
             return [[*line, span(hint, palette.muted)]]
         from acotui.views.summary import status_bar
 
@@ -217,6 +220,17 @@ class AcotuiApp(App[None]):
             self.notify("There is no other device.")
         elif self.session.request and not self._setup.display:
             await self._start(self.session.request)
+
+    async def action_next_workload(self) -> None:
+        """In the live view, the next one starts at once."""
+        self._setup.form.choose_next_workload()
+        if not self._setup.display:
+            await self.action_start()
+
+    async def action_other_plot(self) -> None:
+        if self._live:
+            self._live.prefers_plot = not self._live.prefers_plot
+            await self._frame()
 
     async def action_measure(self) -> None:
         if self.session.is_live or self.session.starting:

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, VerticalScroll
+from textual.containers import Horizontal, VerticalGroup, VerticalScroll
 from textual.content import Content
 from textual.events import DescendantFocus
 from textual.widget import Widget
@@ -13,7 +13,7 @@ from textual.widgets import Button, Input, Label, Select
 
 from acotui.runs.controls import Controls
 from acotui.tui.session import Request
-from acotui.workloads.options import Option, options_of, parse_options
+from acotui.workloads.options import Option, Tour, options_of, parse_options
 from acotui.workloads.registry import WORKLOADS
 
 _INPUT_HELP = "A TSPLIB file, a sample, or a generator such as random:500."
@@ -43,20 +43,27 @@ class LaunchForm(VerticalScroll, can_focus=False):
         self._workload = next(iter(WORKLOADS.values()))
 
     def compose(self) -> ComposeResult:
-        if len(WORKLOADS) > 1:
-            choice = _choice(tuple(WORKLOADS), self._workload.name, "workload")
-            yield Field("workload", "What to run.", choice)
+        titles = [(workload.title, name) for name, workload in WORKLOADS.items()]
+        choice = Select(titles, value=self._workload.name, allow_blank=False, compact=True, id="workload")
+        yield Field("solver", "What to run.", choice)
         yield Field(
             "input",
             _INPUT_HELP,
             Input(self._source, id="source", compact=True),
             Button("Open", id="open", compact=True, action="app.open"),
         )
-        yield from self._fields(self._workload.options, {}, unset="auto")
-        yield from self._fields(Controls, self._controls, unset="no limit")
-        title = f"Start {self._workload.title.lower()}"
-        yield Button(title, id="start", variant="primary", compact=True, action="app.start")
+        # Each workload keeps what was typed for it while another is showing.
+        for name, workload in WORKLOADS.items():
+            group = VerticalGroup(*self._fields(workload.options, {}, "auto"), id=f"of-{name}")
+            group.display = workload is self._workload
+            yield group
+        yield VerticalGroup(*self._fields(Controls, self._controls, "no limit"), id="controls")
+        yield Button(self._start_label, id="start", variant="primary", compact=True, action="app.start")
         yield Label(id="hint")
+
+    @property
+    def _start_label(self) -> str:
+        return f"Start {self._workload.title.lower()}"
 
     def _fields(self, struct: Any, given: Mapping[str, Any], unset: str) -> Iterator[Field]:
         for option in options_of(struct):
@@ -71,6 +78,8 @@ class LaunchForm(VerticalScroll, can_focus=False):
             return _choice(("true", "false"), text.lower(), id)
         if isinstance(option.kind, tuple):
             return _choice(option.kind, text, id)
+        if option.kind is Tour:
+            unset = "random"
         placeholder = unset if option.default is None else str(option.default)
         return Input(text, placeholder, id=id, compact=True)
 
@@ -83,14 +92,16 @@ class LaunchForm(VerticalScroll, can_focus=False):
         field = self.query_one("#source", Input)
         field.value, field.cursor_position = source, len(source)
 
+    def _values_in(self, group: str) -> dict[str, Any]:
+        return {
+            field.id.removeprefix("option-"): field.value
+            for field in self.query_one(group).query("*")
+            if isinstance(field, Input | Select) and field.id
+        }
+
     def request(self) -> Request:
         """Raises InputError for a value that cannot be used."""
-        values = {
-            field.id.removeprefix("option-"): field.value
-            for field in self.query("*")
-            if isinstance(field, Input | Select) and field.id and field.id.startswith("option-")
-        }
-        controls = {name: values.pop(name) for name in Controls.__struct_fields__}
+        values, controls = map(self._values_in, (f"#of-{self._workload.name}", "#controls"))
         parse_options(self._workload.options, values)
         return Request(self._workload.name, self.source, values, parse_options(Controls, controls))
 
@@ -102,7 +113,18 @@ class LaunchForm(VerticalScroll, can_focus=False):
         if not self.has_focus_within:
             self.query_one("#hint", Label).update("")
 
-    async def on_select_changed(self, event: Select.Changed) -> None:
-        if event.select.id == "workload" and event.value != self._workload.name:
-            self._source, self._workload = self.source, WORKLOADS[str(event.value)]
-            await self.recompose()
+    def on_select_changed(self, event: Select.Changed) -> None:
+        if event.select.id == "workload" and event.select.value != self._workload.name:
+            self._show_workload(str(event.select.value))
+
+    def choose_next_workload(self) -> None:
+        names = list(WORKLOADS)
+        name = names[(names.index(self._workload.name) + 1) % len(names)]
+        self.query_one("#workload", Select).value = name
+        self._show_workload(name)
+
+    def _show_workload(self, name: str) -> None:
+        self._workload = WORKLOADS[name]
+        self.query_one("#start", Button).label = self._start_label
+        for each in WORKLOADS:
+            self.query_one(f"#of-{each}").display = each == name

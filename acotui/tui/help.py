@@ -13,14 +13,16 @@ _KEYS = [
     ("space", "pause or resume", "w", "write the best tour"),
     ("x", "stop, keeping the tour", "m", "measure the device"),
     ("d, ↑ ↓", "change device", "t", "change theme"),
+    ("n", "change solver", "v", "the other plot, if hidden"),
     ("esc", "set-up or live view", "?", "this help"),
     ("tab", "next field of the form", "q", "quit"),
 ]
 
 _PANELS = """\
-[b]Tour[/]  The best so far, checked on the host. Faint lines are where the latest step's best \
-went another way. With no limit set, the first 60 steps are slowed for the eye, off the clock.
-[b]Tour length[/]  The best and the ants' mean, by step. Both axes are logarithmic.
+[b]Tour[/]  The best so far, checked on the host. Faint lines are where a recent tour \
+went another way. With no limit set, the start is slowed for the eye, off the clock.
+[b]Tour length[/]  The best and the mean, by step. Both axes are logarithmic. Some solvers have a \
+chart of their own too, under their rates since the start.
 [b]Kernels[/]  Times come from the device's own timers; short steps are sampled. \
 [i]Spread[/] is the range of the middle half of the times, over the median. \
 [i]GB/s[/] counts the bytes asked for, from cache or memory. \

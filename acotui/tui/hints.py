@@ -15,6 +15,7 @@ _ALWAYS: Hints = (("question_mark", "?", "help"), ("q", "q", "quit"), ("t", "t",
 SETUP: Hints = (
     ("s", "s", "start"),
     ("down", "↑↓", "device"),
+    ("n", "n", "solver"),
     ("tab", "tab", "options"),
     ("o", "o", "open"),
     ("m", "m", "measure"),
@@ -25,15 +26,14 @@ FORM: Hints = (
     ("down", "↑↓", "field"),
     ("escape", "esc", "leave the form"),
 )
-LIVE: Hints = (
-    ("space", "space", "pause"),
-    ("x", "x", "stop"),
-    ("s", "s", "again"),
-    ("d", "d", "device"),
-    ("o", "o", "open"),
-    ("escape", "esc", "set-up"),
-    *_ALWAYS,
-    ("w", "w", "write tour"),
+_RUNNING: Hints = (("space", "space", "pause"), ("x", "x", "stop"))
+_AGAIN: Hints = (("s", "s", "again"),)
+_ELSEWHERE: Hints = (("d", "d", "device"), ("n", "n", "solver"), ("escape", "esc", "set-up"))
+_FILES: Hints = (("o", "o", "open"), ("w", "w", "write tour"))
+LIVE: Hints = (*_RUNNING, *_AGAIN, *_ELSEWHERE, *_ALWAYS, *_FILES)
+LIVE_WITH_HIDDEN_PLOT: Hints = (
+    *(*_RUNNING, ("v", "v", "plot"), *_ELSEWHERE),
+    *(*_ALWAYS, *_AGAIN, *_FILES),
 )
 
 

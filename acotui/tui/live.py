@@ -6,7 +6,7 @@ from textual.containers import Container
 from acotui.problems.layout import Layout
 from acotui.runs.state import RunState
 from acotui.tui.panel import Draw, Panel
-from acotui.views import kernels, summary
+from acotui.views import kernels, readings, summary
 from acotui.views.devices import device_label
 from acotui.views.palette import Palette
 from acotui.views.plot import legend, series_plot
@@ -21,11 +21,15 @@ class LiveView(Container):
         self._map = Panel(id="map")
         self._figures = Panel(id="figures")
         self._plot = Panel(id="plot")
+        self._readings = Panel(id="readings")
+        # Where there is room for only one of those two.
+        self.prefers_plot = False
         self._limits = Panel("Share of ceilings, estimated", id="limits")
         self._kernels = Panel("Kernels", id="kernels")
 
     def compose(self) -> ComposeResult:
-        yield from (self._map, self._figures, self._plot, self._limits, self._kernels)
+        plots = Container(self._plot, self._readings, id="plots")
+        yield from (self._map, self._figures, plots, self._limits, self._kernels)
 
     def follow(self, state: RunState, layout: Layout, palette: Palette, is_tall: bool) -> None:
         """Only the tall layout has room for the verdict in words."""
@@ -38,12 +42,21 @@ class LiveView(Container):
             *(layout, palette, *tours),
         )
 
-        options = " · ".join(f"{name} {value}" for name, value in state.spec.options.items())
+        given = (pair for pair in state.spec.options.items() if pair[1] is not None)
+        options = " · ".join(f"{name} {value}" for name, value in given)
         self._figures.caption(
             [device_label(device, palette, bold=True)],
             [span(options, palette.muted)],
         )
         self._figures.show(lambda width, _: summary.figures(state, palette, width), state, palette)
+
+        has_chart = state.readings.chart is not None
+        self._readings.display = has_chart and (is_tall or not self.prefers_plot)
+        self._plot.display = is_tall or not self._readings.display
+        self._readings.caption(*readings.captions(state, palette))
+        self._readings.show(
+            lambda *size: readings.readings_panel(state, palette, *size), state, palette
+        )
 
         by_step = span(f" by {workload_named(state.spec.workload).step_name}", palette.muted)
         self._plot.caption(

@@ -6,6 +6,7 @@ from acotui.runs.state import RunState
 from acotui.views import kernels, units
 from acotui.views.devices import device_label
 from acotui.views.palette import Palette
+from acotui.views.readings import figure_lines
 from acotui.views.text import Line, bar, fitted, large, span
 from acotui.workloads.registry import workload_named
 
@@ -30,7 +31,7 @@ def status(state: RunState, palette: Palette) -> tuple[str, str]:
 def steps_done(state: RunState) -> str:
     clock, noun = state.clock, workload_named(state.spec.workload).step_name
     if not clock.steps and clock.fraction:
-        return f"{clock.fraction:.0%} of the first {noun}"
+        return f"about {clock.fraction:.0%} of the first {noun}"
     return f"{clock.steps:,} {noun}{'' if clock.steps == 1 else 's'}"
 
 
@@ -117,6 +118,7 @@ def run_report(state: RunState, palette: Palette, width: int, live: bool) -> lis
             standing += [*bar(share, 16, colour, palette.border), span("  ", colour)]
         standing.append(span(pace(state), palette.text))
     lines = [title(state, palette), standing, best_tour(state, palette)]
+    lines += figure_lines(state, palette, width, "total", "share", "number")
     if profile := state.profile:
         device = state.spec.device
         lines += [[], *kernels.kernel_table(profile, device, palette, width)]

@@ -11,7 +11,7 @@ from acotui.printable import printable
 
 Line = list[Segment]
 
-_EIGHTHS = " ▁▂▃▄▅▆▇█"
+EIGHTHS = " ▁▂▃▄▅▆▇█"
 _LARGE_DIGITS = [
     "╭─╮ ╶╮  ╭─╮ ╶─╮ ╷ ╷ ╭─╴ ╭─╴ ╶─╮ ╭─╮ ╭─╮ ",
     "│ │  │  ╭─╯  ─┤ ╰─┤ ╰─╮ ├─╮   │ ├─┤ ╰─┤ ",
@@ -74,4 +74,4 @@ def sparkline(values: Iterable[float], width: int) -> str:
     recent = list(values)[-width:] if width > 0 else []
     top = max(recent, default=0) or 1
     # The full block is left out, to keep a gap under the row above.
-    return "".join(_EIGHTHS[max(1, round(6 * value / top))] for value in recent).ljust(width)
+    return "".join(EIGHTHS[max(1, round(6 * value / top))] for value in recent).ljust(width)

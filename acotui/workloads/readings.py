@@ -23,10 +23,11 @@ class Figure(msgspec.Struct, frozen=True):
 
 
 class Histogram(msgspec.Struct, frozen=True, tag=True):
-    """Of tour lengths. Bin k counts those from `low + k * width`, up to the next."""
+    """Of tour lengths. Bins are `width` wide and start at multiples of that."""
 
     title: str
-    low: int
+    shortest: int
+    longest: int
     width: int
     counts: tuple[int, ...]
 
@@ -35,7 +36,8 @@ class Dots(msgspec.Struct, frozen=True, tag=True, eq=False):
     """A tour length for each of a row of things, some of which are marked."""
 
     title: str
-    thing: str
+    # What the row is.
+    across: str
     lengths: Integers
     marked: Integers | None = None
     mark_means: str = ""

@@ -15,6 +15,7 @@ typedef struct {
     u64 idle_crossovers;
     u64 mutations;
     u64 arrivals;
+    u64 epoch_of_last_arrival;
     int best;
     // The edges of one member, drawn at random, that the best does not have.
     int unshared_edges;

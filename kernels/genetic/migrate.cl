@@ -74,4 +74,5 @@ KERNEL migrate(GLOBAL const City *RESTRICT leaders, GLOBAL const u64 *RESTRICT l
     lengths[longest] = island->best_length = length;
     island->best = longest;
     island->arrivals++;
+    island->epoch_of_last_arrival = epoch;
 }

@@ -152,9 +152,13 @@ class Islands:
             Figure("idle crossovers", idle, "total"),
             Figure("mutations", mutations, "total"),
         ]
-        reached = np.flatnonzero(islands["arrivals"] != before["arrivals"]).astype(np.uint16)
+        # Marked are the islands that the latest migration reached, if that is news.
+        arrived = islands["epoch_of_last_arrival"]
+        latest = max(arrived.max(), before["epoch_of_last_arrival"].max() + 1)
+        reached = np.flatnonzero(arrived == latest).astype(np.uint16)
         bests = narrowed(islands["best_length"].copy())
-        return Readings(tuple(figures), Dots("Islands' best", "island", bests, reached, "migrant"))
+        across = f"{len(bests):,} island{'s' * (len(bests) > 1)}"
+        return Readings(tuple(figures), Dots("Islands' best", across, bests, reached, "migrant"))
 
     def glimpse(self) -> Claim | None:
         return None

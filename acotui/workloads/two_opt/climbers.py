@@ -140,7 +140,7 @@ class Climbers:
     def _descent(self) -> Dots:
         self._first_descent.append(self._best[0])
         every = -(-len(self._first_descent) // _MOST_DOTS)
-        return Dots("First climb", "report", np.array(self._first_descent[::every]))
+        return Dots("First climb", "since the start", np.array(self._first_descent[::every]))
 
     def glimpse(self) -> Claim | None:
         index, key = self._shortest(kept=False)

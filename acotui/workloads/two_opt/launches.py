@@ -18,7 +18,6 @@ from acotui.workloads.meter import Meter
 from acotui.workloads.slicer import LONGEST_SECONDS
 from acotui.workloads.two_opt.plan import Plan
 
-_COLUMNS = 4
 _CITIES_PER_COPIER = 1024
 _TIMED_TURNS = 64
 _NOTHING = Work()
@@ -79,9 +78,10 @@ class Launches:
         self._move.add_counted(moving)
 
     def _move_work(self) -> Work:
-        """A lane estimates five distances for four moves, and a team reads one row for all its."""
-        distances, per_move = self._plan.distances, (_COLUMNS + 1) / _COLUMNS
-        row_bytes = 16 / (_COLUMNS * self._meter.device.team.width)
+        """A lane estimates one distance more than it has moves, and a team shares its row."""
+        columns = self._plan.columns
+        distances, per_move = self._plan.distances, (columns + 1) / columns
+        row_bytes = 16 / (columns * self._meter.device.team.width)
         test = Work(row_bytes, float_operations=5 if self._plan.pruned else 3, integer_operations=1)
         if distances.formula:
             return test.plus(Work(float_operations=3 * distances.axes), per_move)

@@ -46,8 +46,8 @@ class Optima:
         self._shift, self._first_bin, self._counts = shift, first_bin, counts
 
     def histogram(self) -> Histogram:
-        low, width = self._first_bin << self._shift, 1 << self._shift
-        return Histogram("Local optima", low, width, tuple(self._counts.tolist()))
+        counts = tuple(self._counts.tolist())
+        return Histogram("Local optima", self._shortest, self._longest, 1 << self._shift, counts)
 
     def new_points(self) -> tuple[Series, ...]:
         series = Series("best", tuple(self._best)), Series("mean", tuple(self._mean))

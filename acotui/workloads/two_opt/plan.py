@@ -39,6 +39,11 @@ class Plan:
         return f"two_opt/{'crew' if self.crew > 1 else 'climb'}.cl", "two_opt/copy_tour.cl"
 
     @property
+    def columns(self) -> int:
+        """A lane's edges. More share more distances, but waste more along the diagonal."""
+        return int(os.environ.get("T_COL", 4))
+
+    @property
     def movers(self) -> int:
         return min(self.crew, -(-self.cities // 256))
 
@@ -72,6 +77,7 @@ class Plan:
             "MOST_CHANGE": os.environ.get("T_MOST", "2.0f"),
             "SCAN_STRIDE": os.environ.get("T_SCAN", "0.5f"),
             "MOVES_PER_COMPACTION": os.environ.get("T_COMP", 16),
+            "COLUMNS": self.columns,
             "RESULTS": self.results,
             "LOOKERS": self.crew,
             "MOVERS": self.movers,

@@ -1,0 +1,109 @@
+"""A workload's own figures and chart, whatever the workload."""
+
+import numpy as np
+from rich.segment import Segment
+
+from acotui.runs.state import RunState
+from acotui.views import units
+from acotui.views.canvas import Canvas
+from acotui.views.palette import Palette
+from acotui.views.text import EIGHTHS, Line, span
+from acotui.workloads.readings import Dots, Figure, Histogram
+
+_GAP = "  "
+
+
+def _figure(figure: Figure, state: RunState, palette: Palette) -> Line:
+    if figure.kind == "total":
+        rate = state.rate_of(figure)
+        value = units.UNKNOWN if rate is None else units.compact(rate)
+        return [span(f"{value:>5}", palette.text, bold=True), span(f" {figure.name}/s", palette.muted)]
+    value = units.percent(figure.value) if figure.kind == "share" else f"{figure.value:,}"
+    return [span(f"{figure.name} ", palette.muted), span(value, palette.text)]
+
+
+def figure_lines(state: RunState, palette: Palette, width: int, *kinds: str) -> list[Line]:
+    """The figures of those kinds, as many to a line as fit."""
+    lines: list[Line] = []
+    for kind in kinds:
+        for figure in (each for each in state.readings.figures if each.kind == kind):
+            words = _figure(figure, state, palette)
+            longer = [*lines[-1], span(_GAP, palette.text), *words] if lines else []
+            if longer and Segment.get_line_length(longer) <= width:
+                lines[-1] = longer
+            else:
+                lines.append(words)
+    return lines
+
+
+def captions(state: RunState, palette: Palette) -> tuple[Line, Line]:
+    """The chart's title with the shares, and its legend with the plain numbers."""
+    chart = state.readings.chart
+    title = [span(chart.title if chart else "", palette.text, bold=True)]
+    legend = []
+    if isinstance(chart, Dots) and chart.mark_means:
+        legend = [span(f"• {chart.mark_means}", palette.good)]
+    for caption, kind in ((title, "share"), (legend, "number")):
+        for line in figure_lines(state, palette, 0, kind):
+            caption += [span(_GAP if caption else "", palette.text), *line]
+    return title, legend
+
+
+def readings_panel(state: RunState, palette: Palette, width: int, height: int) -> list[Line]:
+    chart = state.readings.chart
+    rates = figure_lines(state, palette, width, "total")[: 1 + height // 12]
+    rows = height - len(rates) - 1
+    if rows < 1 or width < 20 or chart is None:
+        return rates
+    if isinstance(chart, Histogram):
+        return rates + _histogram(chart, state, palette, width, rows)
+    return rates + _dots(chart, state, palette, width, rows)
+
+
+def _length(state: RunState, length: int) -> str:
+    return units.tour_length(state.spec.cities.in_input_units(length))
+
+
+def _histogram(
+    chart: Histogram, state: RunState, palette: Palette, width: int, rows: int
+) -> list[Line]:
+    # Every bar has the same number of bins, or the outline would ripple.
+    bins_per_bar = -(-len(chart.counts) // width)
+    counts = np.add.reduceat(chart.counts, range(0, len(chart.counts), bins_per_bar))
+    cells = min(width // len(counts), 4)
+    # Rounded up, so that the one best optimum shows beside a million others.
+    eighths = np.repeat(np.ceil(8 * rows * counts / counts.max()).astype(int), cells)
+    lines = []
+    for row in reversed(range(rows)):
+        bars = "".join(EIGHTHS[fill] for fill in np.clip(eighths - 8 * row, 0, 8))
+        lines.append([span(bars[:cells], palette.accent), span(bars[cells:], palette.series[1])])
+    low, high = _length(state, chart.shortest), _length(state, chart.longest)
+    axis = low if high == low else f"{low} " + high.rjust(len(eighths) - len(low) - 1)
+    return [*lines, [span(axis, palette.muted)]]
+
+
+def _dots(chart: Dots, state: RunState, palette: Palette, width: int, rows: int) -> list[Line]:
+    lengths, count = chart.lengths, len(chart.lengths)
+    low, high = int(lengths.min()), int(lengths.max())
+    labels = {0: _length(state, high) if high > low else "", rows - 1: _length(state, low)}
+    label_width = max(map(len, labels.values()))
+    if width - label_width < 6:
+        return []
+    canvas = Canvas(width - label_width - 1, rows, [palette.series[1], palette.good])
+    # A dot for each thing, or where there is room a dash.
+    spots = max(count, canvas.width)
+    things = np.arange(spots) * count // spots
+    x = np.arange(spots) * (canvas.width - 1) / max(spots - 1, 1)
+    y = (lengths[things] - low) / max(high - low, 1) * (canvas.height - 1)
+    is_marked = np.isin(things, [] if chart.marked is None else chart.marked)
+    for ink, drawn in enumerate((~is_marked, is_marked)):
+        canvas.dots(np.column_stack([x, y])[drawn], ink)
+    lines = [
+        [
+            span(labels.get(row, "").rjust(label_width), palette.muted),
+            span("┤" if labels.get(row) else "│", palette.border),
+            *drawn,
+        ]
+        for row, drawn in enumerate(canvas.lines())
+    ]
+    return [*lines, [span(chart.across.rjust(width), palette.muted)]]
