@@ -6,9 +6,10 @@ The peers' figures and the targets are for one NVIDIA H100 80GB HBM3 with 16 Xeo
 hardware the ratios compare machines as well as programs.
 """
 
-import argparse
 from functools import partial
 from pathlib import Path
+
+from common import argument_parser, devices, figure, row, sources_of
 
 import acotui
 
@@ -24,14 +25,6 @@ GPU_PEERS = {
 CPU_PEERS = {"ACOTSP, one core": {0: (29.5, 6011, 84003), 32: (9.8, 354, 3242)}}
 GPU_TARGETS = {0: (0.07, 0.40, 1.3), 32: (0.06, 0.26, 0.70)}
 CPU_TARGETS = {32: (0.15, 4.4, 40)}
-
-
-def row(label, cells):
-    print(f"  {label:<34}" + "".join(f"{cell:>17}" for cell in cells), flush=True)
-
-
-def figure(value):
-    return f"{float(f'{value:.3g}'):g}"
 
 
 def benchmark(device, sources, candidates, seconds):
@@ -61,20 +54,12 @@ def benchmark(device, sources, candidates, seconds):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("folder", type=Path, nargs="?", help="without it, random cities stand in")
-    parser.add_argument("--device", action="append", help="an id; by default, every device")
+    parser = argument_parser(__doc__)
     parser.add_argument("--candidates", type=int, choices=RULES, action="append")
-    parser.add_argument("--seconds", type=float, default=4)
     arguments = parser.parse_args()
-    sources = [
-        arguments.folder / f"{name}.tsp" if arguments.folder else f"random:{size}"
-        for name, size in INSTANCES.items()
-    ]
-    for device in acotui.list_devices():
-        if device.id in (arguments.device or [device.id]):
-            for candidates in arguments.candidates or RULES:
-                benchmark(device, sources, candidates, arguments.seconds)
+    for device in devices(arguments):
+        for candidates in arguments.candidates or RULES:
+            benchmark(device, sources_of(arguments, INSTANCES), candidates, arguments.seconds)
 
 
 if __name__ == "__main__":

@@ -24,7 +24,11 @@ def matrix(size, most, symmetric=True, seed=0):
     weights = np.triu(weights, 1) + (np.triu(weights, 1).T if symmetric else np.tril(weights, -1))
     labels = numbered_from_one(size)
     return Cities(
-        name="matrix", labels=labels, metric=EXPLICIT, weights=narrowed(weights), symmetric=symmetric
+        name="matrix",
+        labels=labels,
+        metric=EXPLICIT,
+        weights=narrowed(weights),
+        symmetric=symmetric,
     )
 
 

@@ -105,4 +105,6 @@ def order_crossovers(receiver, donor):
         for count in range(2, size):
             kept = (donor + donor)[start : start + count]
             resume = receiver.index(kept[-1])
-            yield kept + [city for city in receiver[resume:] + receiver[:resume] if city not in kept]
+            yield kept + [
+                city for city in receiver[resume:] + receiver[:resume] if city not in kept
+            ]

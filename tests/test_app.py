@@ -109,6 +109,24 @@ async def test_the_form_refuses_a_bad_value_and_runs_a_good_one(user, every_devi
     assert (options["ants"], options["candidates"]) == (7, 5)
 
 
+@in_app(controls={"steps": "70"})
+async def test_one_key_goes_through_the_solvers_and_each_keeps_its_form(user):
+    await user.press("n")
+    await user.sees("population", "Start genetic algorithm")
+    await user.click("#option-islands")
+    await user.press("3", "enter")
+    await user.sees("70 epochs", "offspring/s", "diversity", "migrations", "3 islands", "v plot")
+    await user.press("n")
+    await user.sees("70 climbs", "climbs/s", "moves/s", "Local optima")
+    await user.press("v")
+    await user.sees("Tour length by climb")
+    await user.press("n")
+    await user.sees("70 iterations", "build_tours")
+    await user.press("n")
+    await user.sees("70 epochs")
+    assert user.session.state.spec.options["islands"] == 3
+
+
 @in_app()
 async def test_a_file_is_picked_solved_and_its_tour_written(user, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

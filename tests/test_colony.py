@@ -105,7 +105,7 @@ def test_reports_give_the_best_and_the_mean(bench):
     cities = load("clustered:100")
     best = np.inf
     for number, step in enumerate(bench(run_colony, cities, steps=12, ants=3000), start=1):
-        improved, (best_series, mean_series) = step.report
+        improved, (best_series, mean_series) = step.report.improved, step.report.series
         assert (improved is not None) == (step.lengths.min() < best)
         best = min(best, step.lengths.min())
         if improved:

@@ -87,7 +87,11 @@ def children_of_one_step(bench, ratio):
     changed = np.argwhere(before.lengths != after.lengths)
     assert len(changed) > 50
     return [
-        (before.tours[at, k].tolist(), before.tours[at, 1 - k].tolist(), after.tours[at, k].tolist())
+        (
+            before.tours[at, k].tolist(),
+            before.tours[at, 1 - k].tolist(),
+            after.tours[at, k].tolist(),
+        )
         for at, k in changed
     ]
 

@@ -65,7 +65,10 @@ def tour_programs(device):
         defines = {**plan.defines(), **estimates_of(cities, distances).defines, "HAS_START": 1}
         yield plan.kernel_files, defines
         if crew == 1 or not pruned:
-            yield genetic.KERNEL_FILES, genetic.Plan(cities.size, distances, pruned, 9, 9, "ring").defines()
+            yield (
+                genetic.KERNEL_FILES,
+                genetic.Plan(cities.size, distances, pruned, 9, 9, "ring").defines(),
+            )
 
 
 @pytest.mark.parametrize(("architecture", "form"), [(75, "warp"), (90, "warp"), (120, "group")])

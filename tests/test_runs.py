@@ -292,6 +292,15 @@ def test_a_version_1_record_opens():
     assert [kernel["name"] for kernel in result["kernels"]][::2] == ["build_tours", "update_trails"]
 
 
+@pytest.mark.parametrize(
+    ("workload", "figure", "count"), [("2opt", "climbs", 50), ("ga", "offspring", 3 * 5 * 256)]
+)
+def test_version_1_records_keep_their_figures(workload, figure, count):
+    result = cli_json("show", FIXTURES / f"version_1_{workload}.rec")
+    assert (result["workload"], result["figures"][figure]) == (workload, count)
+    assert acotui.length("random:40", result["tour"]) == result["best_length"]
+
+
 def test_a_record_cut_anywhere_opens_or_is_refused(tmp_path):
     whole, steps = (FIXTURES / "version_1.rec").read_bytes(), []
     for size in [*range(0, len(whole), 37), len(whole)]:

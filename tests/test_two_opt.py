@@ -40,6 +40,11 @@ def test_every_form_of_team_climbs_as_the_reference_does(any_form, search, crew)
     assert_as_reference(any_form, load("grid:150"), 3, search=search, crew=crew)
 
 
+@pytest.mark.parametrize("size", [5, 290])
+def test_a_scan_with_wide_strips(main_bench, size):
+    assert_as_reference(main_bench, load(f"grid:{size}"), 2, search="scan", crew=2, columns=8)
+
+
 @pytest.mark.parametrize("metric", METRICS)
 def test_every_distance_type(main_bench, metric):
     assert_as_reference(main_bench, instances.of_metric(metric, 70), 12)
@@ -122,7 +127,7 @@ def test_every_device_and_search_gives_one_tour(every_device):
         for search in SEARCHES
     ]
     assert all(result.steps == 40 and result.tour == results[0].tour for result in results)
-    assert results[0].figures["climbs_per_s"] == pytest.approx(40 / results[0].seconds)
+    assert results[0].figures["climbs_per_s"] == pytest.approx(1e3 / results[0].ms_per_step)
 
 
 @needs_tsplib

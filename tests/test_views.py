@@ -5,6 +5,7 @@ import pytest
 from helpers import FIXTURES
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 from rich.segment import Segment
 
 from acotui.runs.record import read_record
@@ -12,7 +13,9 @@ from acotui.views import summary, units
 from acotui.views.canvas import Canvas
 from acotui.views.palette import load_palettes
 from acotui.views.plot import series_plot
+from acotui.views.readings import readings_panel
 from acotui.views.tour_map import tour_map
+from acotui.workloads.readings import Dots, Histogram, Readings
 
 DARK = load_palettes()["dark"]
 
@@ -63,3 +66,27 @@ def test_drawings_fit_any_room(width, height, extent):
     assert {Segment.get_line_length(line) for line in drawn} == {width}
     assert len(drawn) == height >= len(series_plot(state, DARK, width, height))
     assert "best tour 6,600" in text_of(summary.run_report(state, DARK, width, live=True))
+
+
+@pytest.mark.parametrize("workload", ["2opt", "ga"])
+@given(width=st.integers(1, 150), height=st.integers(1, 40))
+def test_a_solvers_chart_fits_any_room(workload, width, height):
+    state = read_record(FIXTURES / f"version_1_{workload}.rec")
+    drawn = readings_panel(state, DARK, width, height)
+    assert 1 <= len(drawn) <= height
+    assert width < 30 or max(map(Segment.get_line_length, drawn)) <= width
+
+
+def chart_rows(chart, width, height):
+    state = replace(read_record(FIXTURES / "version_1.rec"), readings=Readings((), chart))
+    return text_of(readings_panel(state, DARK, width, height))
+
+
+def test_a_histogram_is_to_scale_and_hides_no_bar():
+    rows = chart_rows(Histogram("", 1001, 1039, 10, (1, 0, 1000, 500)), 20, 3)
+    assert rows == ["        ████    ", "▁▁▁▁    ████████", "1,001      1,039"]
+
+
+def test_each_dot_is_at_its_length():
+    rows = chart_rows(Dots("", "two", np.array([30, 10])), 23, 3)
+    assert rows[:2] == ["30┤" + "⠉" * 10 + " " * 10, "10┤" + " " * 10 + "⣀" * 10]

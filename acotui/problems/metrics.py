@@ -33,7 +33,9 @@ class Formula(NamedTuple):
     def measure(self, a: Floats, b: Floats) -> Floats:
         if self.norm == "euclidean":
             squared = _squared(a, b)
-            distance = np.sqrt(squared if self.square_divisor == 1 else squared / self.square_divisor)
+            distance = np.sqrt(
+                squared if self.square_divisor == 1 else squared / self.square_divisor
+            )
         elif self.norm == "manhattan":
             distance = np.abs(a - b).sum(axis=0)
         elif self.norm == "maximum":

@@ -24,7 +24,9 @@ def nearest_cities(cities: Cities, count: int, matrix: Integers | None = None) -
 
     assert cities.points is not None
     points = cities.points * formula.scales
-    _, found = KDTree(points).query(points, count + 1, p=_MINKOWSKI_POWERS[formula.norm], workers=-1)
+    _, found = KDTree(points).query(
+        points, count + 1, p=_MINKOWSKI_POWERS[formula.norm], workers=-1
+    )
     # Among cities on one spot, a city itself may come at any rank.
     is_itself = found == np.arange(cities.size)[:, None]
     return np.take_along_axis(found, is_itself.argsort(axis=1, kind="stable")[:, :count], axis=1)

@@ -80,7 +80,7 @@ class Clock(msgspec.Struct, frozen=True):
 
 
 class Progress(Message, frozen=True):
-    """The clock, profile and readings cover the whole run; the series have only their new points."""
+    """The series have only their new points. The rest covers the whole run."""
 
     clock: Clock
     profile: Profile

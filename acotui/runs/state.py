@@ -37,7 +37,8 @@ class RunState(msgspec.Struct, frozen=True, eq=False):
         return 1e3 * self.clock.step_seconds / self.clock.steps if self.clock.steps else None
 
     def rate_of(self, total: Figure) -> float | None:
-        return total.value / self.clock.seconds if self.clock.seconds else None
+        seconds = self.clock.step_seconds if total.of_steps else self.clock.seconds
+        return total.value / seconds if seconds else None
 
 
 def fold(state: RunState, event: Event) -> RunState:
@@ -51,7 +52,14 @@ def fold(state: RunState, event: Event) -> RunState:
             return replace(state, best=event)
         case Progress(clock, profile, series, glimpse, readings):
             series = joined(state.series, series)
-            return replace(state, clock=clock, profile=profile, series=series, glimpse=glimpse, readings=readings)
+            return replace(
+                state,
+                clock=clock,
+                profile=profile,
+                series=series,
+                glimpse=glimpse,
+                readings=readings,
+            )
         case Ended(ending, error):
             return replace(state, ending=ending, error=error, glimpse=None)
     return state

@@ -115,7 +115,9 @@ class AcotuiApp(App[None]):
         elif run and self._live and session.run_layout:
             is_tall = self.size.height >= _TALL_ROWS
             hides_plot = run.state.readings.chart and not is_tall
-            self._hints.follow(hints.LIVE_WITH_HIDDEN_PLOT if hides_plot else hints.LIVE, self.palette)
+            self._hints.follow(
+                hints.LIVE_WITH_HIDDEN_PLOT if hides_plot else hints.LIVE, self.palette
+            )
             self._live.follow(run.state, session.run_layout, self.palette, is_tall)
 
     def _bar_lines(self, width: int, _: int) -> list[Line]:

@@ -44,7 +44,9 @@ class LaunchForm(VerticalScroll, can_focus=False):
 
     def compose(self) -> ComposeResult:
         titles = [(workload.title, name) for name, workload in WORKLOADS.items()]
-        choice = Select(titles, value=self._workload.name, allow_blank=False, compact=True, id="workload")
+        choice = Select(
+            titles, value=self._workload.name, allow_blank=False, compact=True, id="workload"
+        )
         yield Field("solver", "What to run.", choice)
         yield Field(
             "input",
@@ -58,7 +60,9 @@ class LaunchForm(VerticalScroll, can_focus=False):
             group.display = workload is self._workload
             yield group
         yield VerticalGroup(*self._fields(Controls, self._controls, "no limit"), id="controls")
-        yield Button(self._start_label, id="start", variant="primary", compact=True, action="app.start")
+        yield Button(
+            self._start_label, id="start", variant="primary", compact=True, action="app.start"
+        )
         yield Label(id="hint")
 
     @property

@@ -16,8 +16,11 @@ _GAP = "  "
 def _figure(figure: Figure, state: RunState, palette: Palette) -> Line:
     if figure.kind == "total":
         rate = state.rate_of(figure)
-        value = units.UNKNOWN if rate is None else units.compact(rate)
-        return [span(f"{value:>5}", palette.text, bold=True), span(f" {figure.name}/s", palette.muted)]
+        value = "–" if rate is None else units.compact(rate)
+        return [
+            span(value, palette.text, bold=True),
+            span(f" {figure.name}/s", palette.muted),
+        ]
     value = units.percent(figure.value) if figure.kind == "share" else f"{figure.value:,}"
     return [span(f"{figure.name} ", palette.muted), span(value, palette.text)]
 

@@ -15,11 +15,15 @@ class Series(msgspec.Struct, frozen=True):
 
 
 class Figure(msgspec.Struct, frozen=True):
-    """A total counts up from the start of the run, and so has a rate. A share is of 1."""
+    """A total counts up from the start of the run, and so has a rate. A share is of 1.
+
+    A total `of_steps` leaves out the steps in hand, and so does the time of its rate.
+    """
 
     name: str
     value: int | float
     kind: Literal["total", "share", "number"]
+    of_steps: bool = False
 
 
 class Histogram(msgspec.Struct, frozen=True, tag=True):
@@ -49,7 +53,7 @@ class Readings(msgspec.Struct, frozen=True, eq=False):
 
 
 class Milestones:
-    """The steps at which a series has points: ever further apart, so a run of any length has few."""
+    """The steps at which a series has points: ever further apart, so any run has few."""
 
     _SPACING = 1.01
 

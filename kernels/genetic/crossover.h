@@ -4,15 +4,16 @@
 #include "genetic/island.h"
 
 // A lane's loads for so many places are under way at once.
-#define BATCH (CITIES > 256 ? LOADS_IN_FLIGHT : TEAM_SIZE > 1 ? (CITIES - 1) / TEAM_SIZE % 8 + 1 : 1)
+#define PLACES_PER_LANE ((CITIES + TEAM_SIZE - 1) / TEAM_SIZE)
+#define BATCH (PLACES_PER_LANE < LOADS_IN_FLIGHT ? PLACES_PER_LANE : LOADS_IN_FLIGHT)
 
 INLINE void cross(Team team, GLOBAL const Member *receiver, GLOBAL const Member *donor, int start,
                   int size, GLOBAL City *child) {
-    int resume = receiver->places[donor->tour[wrapped(start + size - 1)]] + 1;
+    int resume = receiver->places[donor->tour[unlapped(start + size - 1)]] + 1;
     for (int done = 0; done < size; done += BATCH * TEAM_SIZE) {
         City cities[BATCH];
         UNROLL for (int k = 0; k < BATCH; k++)
-            cities[k] = donor->tour[wrapped(start + min(done + k * TEAM_SIZE + team.lane, size))];
+            cities[k] = donor->tour[unlapped(start + min(done + k * TEAM_SIZE + team.lane, size))];
         UNROLL for (int k = 0; k < BATCH; k++)
             if (done + k * TEAM_SIZE + team.lane < size)
                 child[done + k * TEAM_SIZE + team.lane] = cities[k];
@@ -24,10 +25,10 @@ INLINE void cross(Team team, GLOBAL const Member *receiver, GLOBAL const Member 
         UNROLL for (int k = 0; k < BATCH; k++) {
             // The last city that the receiver comes to is in the slice, and so will do as padding.
             int ahead = min(done + k * TEAM_SIZE + team.lane, CITIES - 1);
-            cities[k] = receiver->tour[wrapped(resume + ahead)];
+            cities[k] = receiver->tour[unlapped(resume + ahead)];
         }
         UNROLL for (int k = 0; k < BATCH; k++)
-            is_missing[k] = wrapped(donor->places[cities[k]] - start) >= size;
+            is_missing[k] = lapped(donor->places[cities[k]] - start) >= (u32)size;
         UNROLL for (int k = 0; k < BATCH; k++) {
             int added, earlier = team_rank(team, is_missing[k], &added);
             // A lone lane may write regardless, which spares a CPU a branch that it cannot guess.
@@ -41,6 +42,6 @@ INLINE void cross(Team team, GLOBAL const Member *receiver, GLOBAL const Member 
 INLINE int is_copy_of(Team team, GLOBAL const City *child, GLOBAL const Member *member) {
     int start = member->places[child[0]], differs = 0;
     OVERLAP_LOADS for (int place = team.lane; place < CITIES; place += TEAM_SIZE)
-        differs |= child[place] != member->tour[wrapped(start + place)];
+        differs |= child[place] != member->tour[unlapped(start + place)];
     return !team_max(team, differs);
 }

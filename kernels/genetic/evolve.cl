@@ -74,7 +74,8 @@ KERNEL evolve(Distances RESTRICT distances, GLOBAL const City *RESTRICT neighbou
             team_sync();
         }
         if (mutates) {
-            Mutation mutation = draw_mutation(members + parent, neighbours, stream, choice + MUTATION);
+            Mutation mutation =
+                draw_mutation(members + parent, neighbours, stream, choice + MUTATION);
             length += change_in_length(distances, members + parent, mutation);
             if (length < to_beat) write_mutant(team, members + parent, mutation, child);
         }

@@ -28,10 +28,10 @@ typedef struct {
     City tour[STRIDE];
 } Champion;
 
-// Brings a place from -CITIES up to 2 * CITIES back onto the tour.
-INLINE int wrapped(int place) {
-    return place < 0 ? place + CITIES : place >= CITIES ? place - CITIES : place;
-}
+// These bring a place back onto the tour, from up to a lap past its end or before its start.
+// Whichever is out of range is the larger, as an unsigned number.
+INLINE u32 unlapped(u32 place) { return min(place, place - CITIES); }
+INLINE u32 lapped(u32 place) { return min(place, place + CITIES); }
 
 INLINE void copy_tour(Team team, GLOBAL const City *from, GLOBAL City *to) {
     OVERLAP_LOADS for (int place = team.lane; place < CITIES; place += TEAM_SIZE)

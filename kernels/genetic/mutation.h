@@ -20,7 +20,7 @@ typedef struct {
 } Mutation;
 
 INLINE int city_at(GLOBAL const Member *parent, Mutation mutation, int ahead) {
-    return parent->tour[wrapped(mutation.anchor + mutation.direction * ahead)];
+    return parent->tour[unlapped(lapped(mutation.anchor + mutation.direction * ahead))];
 }
 
 // How far ahead a near neighbour of `city` is. `next` moves on to another.
@@ -28,7 +28,7 @@ INLINE int neighbour_ahead(GLOBAL const Member *parent, GLOBAL const City *neigh
                            Mutation mutation, int city, u32 bits, int next) {
     int rank = min(mul_hi(bits, (u32)NEIGHBOURS), mul_hi(bits << 8, (u32)NEIGHBOURS));
     int neighbour = neighbours[city * NEIGHBOURS + (rank + next) % NEIGHBOURS];
-    return wrapped(mutation.direction * (parent->places[neighbour] - mutation.anchor));
+    return lapped(mutation.direction * (parent->places[neighbour] - mutation.anchor));
 }
 
 // Takes the four random choices from `choice` on.
@@ -81,6 +81,6 @@ INLINE void write_mutant(Team team, GLOBAL const Member *parent, Mutation mutati
                     : place <= size            ? mutation.head + step * (place - 1)
                                                : place - size;
         // The child runs the same way as its parent, which crossover depends on.
-        child[wrapped(mutation.direction * place)] = (City)city_at(parent, mutation, ahead);
+        child[lapped(mutation.direction * place)] = (City)city_at(parent, mutation, ahead);
     }
 }

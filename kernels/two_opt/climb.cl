@@ -14,7 +14,8 @@ KERNEL climb(Distances RESTRICT distances, GLOBAL const Waypoint *RESTRICT spots
     JOIN_TEAM(team);
     TEAM_ARRAY(int, queue, QUEUE_WORDS);
     if (team.id >= count) return;
-    Round round = {seed, first_number, last_number, allowance, round_number, tickets, results, start};
+    Round round = {seed, first_number, last_number, allowance, round_number,
+                   tickets, results, start};
     Crew alone = {0, 1};
     Search search = {distances, spots, spaces + team.id, queue};
 

@@ -48,6 +48,7 @@ typedef struct {
     Length gains[ENTRY_ROOM];
     int firsts[ENTRY_ROOM];
     int seconds[ENTRY_ROOM];
+    // No move shifts the first city, which fills the rest of this array to close the loop.
     City tour[STRIDE];
     City waypoint_places[STRIDE];
     // The shortest local optimum that this climber has reached.

@@ -9,7 +9,8 @@
 // with the city before it, so the reaches pair up one place off from the cities.
 INLINE void swap_waypoints(const Search *search, Move move, int pair) {
     GLOBAL Waypoint *waypoints = search->space->waypoints;
-    GLOBAL Waypoint *low = waypoints + move.first + 1 + pair, *high = waypoints + move.second - pair;
+    GLOBAL Waypoint *low = waypoints + move.first + 1 + pair;
+    GLOBAL Waypoint *high = waypoints + move.second - pair;
     Waypoint rising = {low->x, low->y, low->z, low->reach};
     Waypoint falling = {high->x, high->y, high->z, high[-1].reach};
     low->x = falling.x, low->y = falling.y, low->z = falling.z, low->reach = falling.reach;
@@ -21,7 +22,8 @@ INLINE void swap_waypoints(const Search *search, Move move, int pair) {
 
 INLINE void reverse(Team team, Crew crew, const Search *search, Move move) {
     int step = crew.size * TEAM_SIZE, pairs = (move.second - move.first) / 2;
-    GLOBAL City *tour = search->space->tour, *low = tour + move.first + 1, *high = tour + move.second;
+    GLOBAL City *tour = search->space->tour;
+    GLOBAL City *low = tour + move.first + 1, *high = tour + move.second;
     for (int from = crew.member * TEAM_SIZE + team.lane; from < pairs; from += SWAP_BATCH * step) {
         City lows[SWAP_BATCH], highs[SWAP_BATCH];
         UNROLL for (int k = 0; k < SWAP_BATCH; k++) {

@@ -77,7 +77,7 @@ INLINE vfloat reach_between(Distances table, Spots from, Spots to) {
 INLINE float reach_of_edge(const Search *search, int place) {
     GLOBAL const City *tour = search->space->tour;
     Spots from = spots_of(search->spots[tour[place]]);
-    Spots to = spots_of(search->spots[tour[place_after(place)]]);
+    Spots to = spots_of(search->spots[tour[place + 1]]);
     return first_of(reach_between(search->distances, from, to));
 }
 

@@ -12,8 +12,7 @@
 INLINE void examine(Team team, Search *search, int first, int second) {
     GLOBAL const City *tour = search->space->tour;
     Distances distances = search->distances;
-    int a = tour[first], b = tour[place_after(first)];
-    int c = tour[second], d = tour[place_after(second)];
+    int a = tour[first], b = tour[first + 1], c = tour[second], d = tour[second + 1];
     Length removed = distance_between(distances, a, b) + distance_between(distances, c, d);
     if (second - first < 2 || second - first == CITIES - 1) removed = 0;
     Length joined = distance_between(distances, a, c) + distance_between(distances, b, d);

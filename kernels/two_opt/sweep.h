@@ -19,9 +19,9 @@ INLINE void lay_out(Team team, const Search *search, Climber *climber) {
     int count = 0, long_edges = 0;
     for (int start = 0; start <= CITIES; start += TEAM_SIZE) {
         int place = start + team.lane, added;
-        Waypoint waypoint = search->spots[space->tour[place < CITIES ? place : 0]];
-        float reach = reach_of_edge(search, min(place, CITIES - 1));
-        float reach_here = reach_of_edge(search, max(min(place, CITIES) - 1, 0));
+        Waypoint waypoint = search->spots[space->tour[place]];
+        float reach = reach_of_edge(search, place);
+        float reach_here = reach_of_edge(search, max(place - 1, 0));
         int starts_edge = place < CITIES && is_long(reach, search->floor);
         int is_needed = starts_edge || (place <= CITIES && is_long(reach_here, search->floor));
         int index = count + team_rank(team, is_needed, &added);
@@ -110,9 +110,8 @@ INLINE void sweep_new_edges(Team team, Crew crew, Search *search, Move move, con
     for (int first = crew.member * STRIP_WIDTH; first < CITIES; first += crew.size * STRIP_WIDTH) {
         Strip strip;
         UNROLL for (int k = 0; k <= COLUMNS; k++) {
-            vint places = first + k + columns_of(team);
-            places = places < CITIES ? places : (vint)(0);
-            strip.ends[k] = gather_spots(search->spots, vgather(vint, tour, places));
+            vint cities = vgather(vint, tour + first + k, columns_of(team));
+            strip.ends[k] = gather_spots(search->spots, cities);
         }
         UNROLL for (int k = 0; k < COLUMNS; k++) {
             vfloat length = reach_between(search->distances, strip.ends[k], strip.ends[k + 1]);
@@ -122,7 +121,7 @@ INLINE void sweep_new_edges(Team team, Crew crew, Search *search, Move move, con
         UNROLL for (int k = 0; k < 2; k++) {
             if (!is_long(reach[k], search->floor)) continue;
             start_row(search, &strip, search->spots[tour[rows[k]]]);
-            Waypoint end = search->spots[tour[place_after(rows[k])]];
+            Waypoint end = search->spots[tour[rows[k] + 1]];
             bits = try_row(search, &strip, reach[k], end, bits, k * COLUMNS, 0);
             // The row itself and its two neighbours would always be suspects, and are no moves.
             vuint ahead = to_vuint(first + columns_of(team) - rows[k] + COLUMNS);

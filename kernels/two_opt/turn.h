@@ -15,10 +15,12 @@
 #define EFFORT_OF_CITY 8
 #define EFFORT_OF_ENTRY 4
 
-// A scan's floor lies this many powers of two under the last gain.
+// A scan's floor lies at least this many powers of two under the last gain.
+#define SCAN_STRIDE 0.5f
 #define LEAST_STRIDE (1.0f / 256)
 // A floor that would fall further than this falls all the way.
 #define LAST_STRIDE 1.5f
+#define MOVES_PER_COMPACTION 16
 
 // What the host tells the climbers for one round of launches.
 typedef struct {
@@ -56,11 +58,12 @@ INLINE void lower_floor(Climber *climber, Length most) {
     else start_sweep(climber);
 }
 
-// Aims the next sweep at a list of the length that pays best.
+// Aims the next sweep at a list of an entry for each city, which pays best. A list grows about as
+// the cube of the stride.
 INLINE void adapt_stride(Climber *climber, int has_move) {
-    float shortfall = (float)AIMED_ENTRIES / (float)(climber->listed + 1);
-    float change = first_of(fast_exp2(fast_log2((vfloat)(shortfall)) * GROWTH));
-    change = has_move ? min(change, MOST_CHANGE) : MOST_CHANGE;
+    float shortfall = (float)CITIES / (float)(climber->listed + 1);
+    float change = first_of(fast_exp2(fast_log2((vfloat)(shortfall)) / 3.0f));
+    change = has_move ? min(change, 2.0f) : 2.0f;
     climber->stride = !PRUNED && has_move ? SCAN_STRIDE
                                           : max(climber->stride * change, LEAST_STRIDE);
 }
@@ -77,6 +80,8 @@ INLINE void start_climb(Team team, Round round, const Search *search, Climber *c
     Stream stream = stream_of(key_of(round.seed, 0, number));
     for (int place = team.lane; place < CITIES; place += TEAM_SIZE)
         tour[place] = HAS_START && number == 1 ? round.start[place] : shuffled(stream, place);
+    team_sync();
+    for (int place = CITIES + team.lane; place < STRIDE; place += TEAM_SIZE) tour[place] = tour[0];
     team_sync();
 
     Length longest = 0;

@@ -16,7 +16,10 @@ class GeneticOptions(msgspec.Struct, frozen=True, kw_only=True):
     ] = "order"
     islands: (
         Annotated[
-            int, Meta(ge=1, le=MOST_ISLANDS, description="Islands. By default, enough to fill the device.")
+            int,
+            Meta(
+                ge=1, le=MOST_ISLANDS, description="Islands. By default, enough to fill the device."
+            ),
         ]
         | None
     ) = None

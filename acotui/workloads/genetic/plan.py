@@ -1,6 +1,5 @@
 """The shape of the islands in device memory. `kernels/genetic/island.h` is the other half."""
 
-import os
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,7 +32,7 @@ class Plan:
 
     @property
     def neighbours(self) -> int:
-        return min(int(os.environ.get("T_K", _NEIGHBOURS)), self.cities - 1)
+        return min(_NEIGHBOURS, self.cities - 1)
 
     @property
     def stride(self) -> int:

@@ -28,11 +28,15 @@ from acotui.workloads.workload import Claim, Job, Report
 _FIRST_ALLOWANCE = 2**19
 _GENTLE_ROUNDS_PER_CLIMB = 50
 _MOST_DOTS = 512
+_WIDE_STRIPS_FROM = 3000
 
 
 def _plan(options: TwoOptOptions, job: Job, device: DeviceInfo, size: int, climbers: int) -> Plan:
     distances, pruned = Distances.of(job.cities, device, TABLE_UP_TO), options.search == "pruned"
-    return Plan(size, distances, pruned, climbers, Sharing(size, pruned, device).crew(climbers))
+    crew = Sharing(size, pruned, device).crew(climbers)
+    # More columns share more distances, but waste more along the diagonal, and need registers.
+    is_wide = not pruned and size >= _WIDE_STRIPS_FROM and device.kind != "CPU"
+    return Plan(size, distances, pruned, climbers, crew, columns=8 if is_wide else 4)
 
 
 def resolve(options: TwoOptOptions, job: Job, device: DeviceInfo) -> TwoOptOptions:
@@ -130,12 +134,14 @@ class Climbers:
             fraction = min(0.99, (int(moves) + 1) / (MOVES_PER_CITY * self.plan.cities))
         self._reported_steps = steps
         figures = (
-            Figure("climbs", steps, "total"),
+            Figure("climbs", steps, "total", of_steps=True),
             Figure("moves", self._moves_tried, "total"),
             Figure("best climb", self._best[1], "number"),
         )
         chart = self._optima.histogram() if steps else self._descent()
-        return Report(steps, fraction, Readings(figures, chart), improved, self._optima.new_points())
+        return Report(
+            steps, fraction, Readings(figures, chart), improved, self._optima.new_points()
+        )
 
     def _descent(self) -> Dots:
         self._first_descent.append(self._best[0])

@@ -1,4 +1,4 @@
-"""Coordinates in floats, from which the kernels estimate distances, and how far those can be out."""
+"""Coordinates in floats, from which kernels estimate distances, and how far those can be out."""
 
 from typing import Any, NamedTuple
 

@@ -43,15 +43,21 @@ class Launches:
         """Climbers may start the climbs in `numbers`, and each team may spend `allowance`."""
         plan = self._plan
         count = int32(plan.climbers)
-        scalars = *map(uint64, (seed, numbers.start, numbers.stop - 1, allowance)), int32(round_number)
+        scalars: list[np.generic] = [
+            *map(uint64, (seed, numbers.start, numbers.stop - 1, allowance))
+        ]
+        scalars += int32(round_number), count
         if plan.crew == 1:
-            self._search(plan.climbers, _NOTHING, *scalars, count)
+            self._search(plan.climbers, _NOTHING, *scalars)
             return
         # The host cannot see when the allowance is spent. Turns after that do nothing.
-        deadline, timed_every = perf_counter() + LONGEST_SECONDS / 2, 1 + self._turns // _TIMED_TURNS
+        deadline, timed_every = (
+            perf_counter() + LONGEST_SECONDS / 2,
+            1 + self._turns // _TIMED_TURNS,
+        )
         for turn in range(self._turns):
             self._meter.timing = turn % timed_every == timed_every // 2
-            self._search(plan.climbers * plan.crew, _NOTHING, *scalars, count)
+            self._search(plan.climbers * plan.crew, _NOTHING, *scalars)
             self._move(plan.climbers * plan.movers, _NOTHING, count)
             if perf_counter() > deadline:
                 break

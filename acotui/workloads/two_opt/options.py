@@ -12,12 +12,16 @@ from acotui.workloads.workload import Workload
 class TwoOptOptions(msgspec.Struct, frozen=True, kw_only=True):
     search: Annotated[
         Literal["pruned", "scan"],
-        Meta(description="How the best move is found: scan tries every one. The tours are the same."),
+        Meta(
+            description="How the best move is found: scan tries every one. The tours are the same."
+        ),
     ] = "pruned"
     climbers: (
         Annotated[
             int,
-            Meta(ge=1, le=10**9, description="The most climbs at a time. By default, as many as pay."),
+            Meta(
+                ge=1, le=10**9, description="The most climbs at a time. By default, as many as pay."
+            ),
         ]
         | None
     ) = None

@@ -1,6 +1,5 @@
 """The climbers in device memory. `kernels/two_opt/climber.h` is the other half."""
 
-import os
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,9 +10,9 @@ from acotui.workloads.distances import Distances, city_type
 from acotui.workloads.memory import Shape, rounded_up
 
 RESTING = 0
-TABLE_UP_TO = int(os.environ.get("T_TABLE", 512))
+TABLE_UP_TO = 512
 
-# The shortlist is updated in whole batches, which run over its end.
+# The widest team reads this many cities or entries at a time, and so runs over their end.
 _LARGEST_BATCH = 256
 _ACCOUNT = np.dtype(
     [
@@ -33,31 +32,25 @@ class Plan:
     climbers: int
     # The teams that work for each climber.
     crew: int
+    # The edges that a lane holds: 4 or 8.
+    columns: int = 4
 
     @property
     def kernel_files(self) -> tuple[str, ...]:
         return f"two_opt/{'crew' if self.crew > 1 else 'climb'}.cl", "two_opt/copy_tour.cl"
 
     @property
-    def columns(self) -> int:
-        """A lane's edges. More share more distances, but waste more along the diagonal."""
-        return int(os.environ.get("T_COL", 4))
-
-    @property
     def movers(self) -> int:
         return min(self.crew, -(-self.cities // 256))
 
     @property
-    def aimed_entries(self) -> int:
-        return int(float(os.environ.get("T_AIM", 1)) * self.cities)
-
-    @property
     def shortlist(self) -> int:
-        return rounded_up(int(os.environ.get("T_CAP", 4)) * self.aimed_entries + 64, 16) if self.pruned else 16
+        """A sweep aims to list an entry for each city, and often misses."""
+        return rounded_up(4 * self.cities + 64, 16) if self.pruned else 16
 
     @property
     def stride(self) -> int:
-        return rounded_up(self.cities + 16, 16)
+        return rounded_up(self.cities + 1 + _LARGEST_BATCH, 16)
 
     @property
     def results(self) -> int:
@@ -71,12 +64,8 @@ class Plan:
             "PRUNED": int(self.pruned),
             "SHORTLIST": self.shortlist,
             "ENTRY_ROOM": self.shortlist + _LARGEST_BATCH,
-            "AIMED_ENTRIES": self.aimed_entries,
-            "FIRST_STRIDE": f"{min(1.4, float(os.environ.get('T_FIRST', 4)) * self.cities ** -(1 / 3)):.4f}f",
-            "GROWTH": os.environ.get("T_GROWTH", "0.33f"),
-            "MOST_CHANGE": os.environ.get("T_MOST", "2.0f"),
-            "SCAN_STRIDE": os.environ.get("T_SCAN", "0.5f"),
-            "MOVES_PER_COMPACTION": os.environ.get("T_COMP", 16),
+            # The more cities, the nearer the best moves come to twice the longest edge.
+            "FIRST_STRIDE": f"{min(1.4, 3 * self.cities ** (-1 / 3)):.4f}f",
             "COLUMNS": self.columns,
             "RESULTS": self.results,
             "LOOKERS": self.crew,

@@ -1,0 +1,46 @@
+"""What the solvers' benchmarks share: their arguments and their tables."""
+
+import argparse
+from pathlib import Path
+
+import acotui
+
+
+def argument_parser(doc):
+    parser = argparse.ArgumentParser(description=doc.splitlines()[0])
+    parser.add_argument("folder", type=Path, nargs="?", help="without it, random cities stand in")
+    parser.add_argument("--device", action="append", help="an id; by default, every device")
+    parser.add_argument("--seconds", type=float, default=4)
+    return parser
+
+
+def devices(arguments):
+    return [each for each in acotui.list_devices() if each.id in (arguments.device or [each.id])]
+
+
+def sources_of(arguments, sizes):
+    return [
+        arguments.folder / f"{name}.tsp" if arguments.folder else f"random:{size}"
+        for name, size in sizes.items()
+    ]
+
+
+def row(label, cells):
+    print(f"  {label:<34}" + "".join(f"{cell:>19}" for cell in cells), flush=True)
+
+
+def figure(value):
+    return "unknown" if value is None else f"{float(f'{value:.3g}'):,.10g}"
+
+
+def against_targets(targets, rates):
+    pairs = zip(targets, rates, strict=True)
+    row(
+        "target",
+        [f"{figure(t)} ({'met' if (r or 0) >= t else 'missed'})" if t else "" for t, r in pairs],
+    )
+
+
+def against_peer(peer, theirs, rates):
+    pairs = zip(theirs, rates, strict=True)
+    row(f"{peer} (ratio)", [f"{figure(t)} ({(r or 0) / t:.1f}x)" if t else "" for t, r in pairs])
