@@ -14,6 +14,7 @@ from scipy import stats
 import acotui
 from acotui.problems.inputs import load
 from acotui.problems.metrics import METRICS
+from acotui.workloads.memory import sizes_of
 from acotui.workloads.two_opt import climbers
 from acotui.workloads.two_opt.optima import Optima
 from acotui.workloads.two_opt.options import TwoOptOptions
@@ -168,6 +169,6 @@ def test_defaults_fit_the_job(every_device):
 
     many, one = plan("random:100", steps=10**6), plan("random:100000", steps=1)
     assert (many.climbers, many.crew, one.climbers, one.crew) == (2640, 1, 1, 2640)
-    assert sum(np.prod(shape) * kind.itemsize for shape, kind in one.buffers().values()) < 2e7
+    assert sum(sizes_of(one.buffers())) < 2e7
     with pytest.raises(acotui.InputError, match="no double precision"):
         plan("random:20001", replace(card, has_doubles=False))

@@ -119,4 +119,7 @@ def build_options(device: Any, team: TeamShape) -> list[str]:
     if _nvidia_architecture(device):
         # As many as CUDA's launch bounds allow. With fewer, loads cannot overlap.
         options.append("-cl-nv-maxrregcount=96")
+    if team.form == "group" and _kind(device) == "CPU" and "Intel" in device.platform.name:
+        # Its optimiser crashes on some kernels with barriers. A CPU uses this form only when asked.
+        options.append("-cl-opt-disable")
     return options

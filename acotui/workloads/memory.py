@@ -24,7 +24,7 @@ def rounded_up(count: int, multiple: int) -> int:
     return -(-count // multiple) * multiple
 
 
-def _sizes(buffers: Mapping[str, Shape]) -> list[int]:
+def sizes_of(buffers: Mapping[str, Shape]) -> list[int]:
     return [prod(shape) * dtype.itemsize for shape, dtype in buffers.values()]
 
 
@@ -32,7 +32,7 @@ def most_that_fit(
     device: DeviceInfo, wanted: int, needs: Needs, share: float = _DEFAULT_SHARE
 ) -> int:
     def too_large(count: int) -> bool:
-        sizes = _sizes(needs(count))
+        sizes = sizes_of(needs(count))
         return sum(sizes) > share * device.memory_bytes or max(sizes) > device.max_allocation_bytes
 
     return bisect_left(range(1, wanted + 1), True, key=too_large) if too_large(wanted) else wanted
@@ -41,7 +41,7 @@ def most_that_fit(
 def check_fits(device: DeviceInfo, count: int, needs: Needs, things: str = "cities") -> None:
     if (fitting := most_that_fit(device, count, needs, _USABLE_SHARE)) < count:
         raise InputError(
-            f"{count:,} {things} need {sum(_sizes(needs(count))) / 2**30:.2f} GiB, but "
+            f"{count:,} {things} need {sum(sizes_of(needs(count))) / 2**30:.2f} GiB, but "
             f"{device.id} has {device.memory_bytes / 2**30:.2f} GiB, in pieces of at most "
             f"{device.max_allocation_bytes / 2**30:.2f} GiB; {fitting:,} {things} would fit"
         )

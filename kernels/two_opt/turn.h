@@ -151,8 +151,7 @@ INLINE Find look(Team team, Crew crew, Round round, Search search, Climber *clim
     } else if (PRUNED) {
         revisit(team, crew, &search, climber);
     }
-    // Intel's compiler for CPUs crashes on a group's barrier that depends on the queue.
-    if (TEAM_FORM == FORM_GROUP ? climber->has_searched : search.queued) drain_queue(team, &search);
+    if (search.queued) drain_queue(team, &search);
     search.find.move = team_best(team, search.find.move);
     return search.find;
 }
