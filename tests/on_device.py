@@ -112,11 +112,11 @@ class CrampedPlan(ClimbPlan):
 def run_climbers(
     device, cities, steps, seed=1, *, search="pruned", at_once=2, crew=1, start=None, **harder
 ):
-    """`harder` may have `cramped`, `table`, `columns`, and the `allowance` of every round."""
+    """`harder` may have `cramped`, `table`, and the `allowance` of every round."""
     slicer.LONGEST_SECONDS = 0.04
     distances = Distances.of(cities, device.info, table_up_to=10**9 * harder.get("table", False))
     kind = CrampedPlan if harder.get("cramped") else ClimbPlan
-    plan = kind(cities.size, distances, search == "pruned", at_once, crew, harder.get("columns", 4))
+    plan = kind(cities.size, distances, search == "pruned", at_once, crew)
     meter = Meter(device)
     solver = climbers.Climbers(plan, Job(cities, seed, steps, start=start), meter)
     reports = []

@@ -41,11 +41,6 @@ def test_every_form_of_team_climbs_as_the_reference_does(any_form, search, crew)
     assert_as_reference(any_form, load("grid:150"), 3, search=search, crew=crew)
 
 
-@pytest.mark.parametrize("size", [5, 290])
-def test_a_scan_with_wide_strips(main_bench, size):
-    assert_as_reference(main_bench, load(f"grid:{size}"), 2, search="scan", crew=2, columns=8)
-
-
 @pytest.mark.parametrize("metric", METRICS)
 def test_every_distance_type(main_bench, metric):
     assert_as_reference(main_bench, instances.of_metric(metric, 70), 12)
@@ -162,13 +157,16 @@ def test_defaults_fit_the_job(every_device):
     card = replace(every_device[0], kind="discrete GPU", vendor="NVIDIA", compute_units=132)
     card = replace(card, memory_bytes=80 * 2**30, max_allocation_bytes=20 * 2**30)
 
-    def plan(source, device=card, **limits):
+    def plan(source, device=card, search="pruned", **limits):
         job = Job(load(source), **limits)
-        options = climbers.resolve(TwoOptOptions(), job, device)
+        options = climbers.resolve(TwoOptOptions(search=search), job, device)
         return climbers._plan(options, job, device, job.cities.size, options.climbers)
 
     many, one = plan("random:100", steps=10**6), plan("random:100000", steps=1)
     assert (many.climbers, many.crew, one.climbers, one.crew) == (2640, 1, 1, 2640)
     assert sum(sizes_of(one.buffers())) < 2e7
+    for size in (1000, 3000, 13_509, 100_000):
+        scan = plan(f"random:{size}", search="scan", seconds=4)
+        assert scan.climbers * scan.crew > 2600 and scan.climbers * size**2 > 6e8
     with pytest.raises(acotui.InputError, match="no double precision"):
         plan("random:20001", replace(card, has_doubles=False))

@@ -9,8 +9,6 @@
 
 // A block has a bit for each of a lane's moves in one word.
 #define ROWS (32 / COLUMNS)
-// A multiple of ROWS and of COLUMNS, which are 8 and 4 or else 4 and 8.
-#define GRAIN 8
 #define BLOCK_MOVES (ROWS * STRIP_WIDTH)
 
 // Where a waypoint goes depends on all before it, so one team does this.
@@ -35,14 +33,14 @@ INLINE void lay_out(Team team, const Search *search, Climber *climber) {
     }
     // The last strip and the last block run over the end.
     Waypoint nowhere = {0.0f, 0.0f, 0.0f, NO_EDGE};
-    for (int k = team.lane; k < GRAIN; k += TEAM_SIZE) space->waypoints[count + k] = nowhere;
+    for (int k = team.lane; k < ROWS; k += TEAM_SIZE) space->waypoints[count + k] = nowhere;
     if (team.lane == 0) space->next_entry = 0;
     climber->waypoints = count;
     climber->long_edges = team_count(team, long_edges);
 }
 
-// The edges, rounded up to whole blocks and lanes. The last strip has as many rows.
-INLINE int sweep_size(int waypoints) { return (waypoints - 1 + GRAIN - 1) / GRAIN * GRAIN; }
+// The edges, rounded up to whole blocks. The last strip has as many rows.
+INLINE int sweep_size(int waypoints) { return (waypoints - 1 + ROWS - 1) / ROWS * ROWS; }
 
 INLINE int blocks_in_sweep(int waypoints) {
     int size = sweep_size(waypoints), strips = (size + STRIP_WIDTH - 1) / STRIP_WIDTH;
@@ -60,7 +58,7 @@ INLINE u32 bits_ahead(int ahead) {
 
 INLINE vuint above_diagonal(vint ahead) {
     vuint bits = (vuint)(0u);
-    UNROLL for (int least = 4 - COLUMNS; least <= ROWS + 4; least += 4)
+    UNROLL for (int least = 0; least <= ROWS + COLUMNS; least += COLUMNS)
         bits = ahead >= least ? (vuint)(bits_ahead(least)) : bits;
     return bits;
 }

@@ -28,15 +28,11 @@ from acotui.workloads.workload import Claim, Job, Report
 _FIRST_ALLOWANCE = 2**19
 _GENTLE_ROUNDS_PER_CLIMB = 50
 _MOST_DOTS = 512
-_WIDE_STRIPS_FROM = 3000
 
 
 def _plan(options: TwoOptOptions, job: Job, device: DeviceInfo, size: int, climbers: int) -> Plan:
     distances, pruned = Distances.of(job.cities, device, TABLE_UP_TO), options.search == "pruned"
-    crew = Sharing(size, pruned, device).crew(climbers)
-    # More columns share more distances, but waste more along the diagonal, and need registers.
-    is_wide = not pruned and size >= _WIDE_STRIPS_FROM and device.kind != "CPU"
-    return Plan(size, distances, pruned, climbers, crew, columns=8 if is_wide else 4)
+    return Plan(size, distances, pruned, climbers, Sharing(size, pruned, device).crew(climbers))
 
 
 def resolve(options: TwoOptOptions, job: Job, device: DeviceInfo) -> TwoOptOptions:

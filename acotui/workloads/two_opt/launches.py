@@ -18,6 +18,7 @@ from acotui.workloads.meter import Meter
 from acotui.workloads.slicer import LONGEST_SECONDS
 from acotui.workloads.two_opt.plan import Plan
 
+_COLUMNS = 4
 _CITIES_PER_COPIER = 1024
 _TIMED_TURNS = 64
 _NOTHING = Work()
@@ -37,7 +38,8 @@ class Launches:
         else:
             self._search = self._move = bind("climb", f"{shared} tickets results")
         self._copy_tour = bind("copy_tour", "spaces copy")
-        self._turns = 1
+        self._turns = self._launched = 1
+        self._workspace_bytes = buffers["spaces"].nbytes
 
     def run_round(self, seed: int, numbers: range, allowance: int, round_number: int) -> None:
         """Climbers may start the climbs in `numbers`, and each team may spend `allowance`."""
@@ -51,14 +53,13 @@ class Launches:
             self._search(plan.climbers, _NOTHING, *scalars)
             return
         # The host cannot see when the allowance is spent. Turns after that do nothing.
-        deadline, timed_every = (
-            perf_counter() + LONGEST_SECONDS / 2,
-            1 + self._turns // _TIMED_TURNS,
-        )
+        deadline = perf_counter() + LONGEST_SECONDS / 2
+        timed_every = 1 + self._turns // _TIMED_TURNS
         for turn in range(self._turns):
             self._meter.timing = turn % timed_every == timed_every // 2
             self._search(plan.climbers * plan.crew, _NOTHING, *scalars)
             self._move(plan.climbers * plan.movers, _NOTHING, count)
+            self._launched = turn + 1
             if perf_counter() > deadline:
                 break
         self._meter.timing = True
@@ -67,7 +68,10 @@ class Launches:
         """Takes the climbers' accounts of a round."""
         plan = self._plan
         turns = int(accounts["turns"].max())
-        self._turns = max(2 * turns + 2, self._turns // 2)
+        # Turns that do nothing would skew the kernels' medians, so few are spared.
+        self._turns = 4 * self._launched
+        if turns < self._launched:
+            self._turns = max(turns, 3 * self._launched // 4) + 1
         moves, entries, cities = (
             int(accounts[name].sum())
             for name in ("moves_tried", "entries_updated", "cities_swapped")
@@ -78,16 +82,14 @@ class Launches:
         moving = Work(2 * city_type(plan.cities).itemsize * cities)
         moving = moving.plus(Work(2 * entry_bytes, integer_operations=22), entries)
         # A round goes over each climber's memory many times.
-        held = plan.climbers * np.prod(plan.buffers()["spaces"][0][1:])
-        touched = min(searching.requested_bytes, float(held))
+        touched = min(searching.requested_bytes, self._workspace_bytes)
         self._search.add_counted(searching._replace(distinct_bytes=touched))
         self._move.add_counted(moving)
 
     def _move_work(self) -> Work:
         """A lane estimates one distance more than it has moves, and a team shares its row."""
-        columns = self._plan.columns
-        distances, per_move = self._plan.distances, (columns + 1) / columns
-        row_bytes = 16 / (columns * self._meter.device.team.width)
+        distances, per_move = self._plan.distances, (_COLUMNS + 1) / _COLUMNS
+        row_bytes = 16 / (_COLUMNS * self._meter.device.team.width)
         test = Work(row_bytes, float_operations=5 if self._plan.pruned else 3, integer_operations=1)
         if distances.formula:
             return test.plus(Work(float_operations=3 * distances.axes), per_move)

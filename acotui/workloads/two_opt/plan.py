@@ -32,8 +32,6 @@ class Plan:
     climbers: int
     # The teams that work for each climber.
     crew: int
-    # The edges that a lane holds: 4 or 8.
-    columns: int = 4
 
     @property
     def kernel_files(self) -> tuple[str, ...]:
@@ -66,7 +64,6 @@ class Plan:
             "ENTRY_ROOM": self.shortlist + _LARGEST_BATCH,
             # The more cities, the nearer the best moves come to twice the longest edge.
             "FIRST_STRIDE": f"{min(1.4, 3 * self.cities ** (-1 / 3)):.4f}f",
-            "COLUMNS": self.columns,
             "RESULTS": self.results,
             "LOOKERS": self.crew,
             "MOVERS": self.movers,

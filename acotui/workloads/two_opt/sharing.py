@@ -24,6 +24,7 @@ _LEAST_CITIES_OF_PRUNER, _LEAST_MOVES_OF_SCANNER = 16, 2**13
 _PATIENCE_SECONDS = 4.0
 # And this far into a limit in seconds.
 _SHARE_OF_LIMIT = 0.8
+_SCANS_SHARE_FOR_LAUNCHES = 0.1
 
 
 def effort_of_climb(cities: int, pruned: bool) -> float:
@@ -36,18 +37,25 @@ class Sharing:
     pruned: bool
     device: DeviceInfo
 
+    @property
+    def _kind(self) -> str:
+        return "CPU" if self.device.kind == "CPU" else "GPU"
+
+    @property
+    def _launch_seconds(self) -> float:
+        """What a crew spends on launches in one climb."""
+        return MOVES_PER_CITY * self.cities * _CREW_TURN_SECONDS[self._kind]
+
     def _seconds(self, climbers: int, crew: int) -> float:
         """For every climber to finish one climb."""
-        kind = "CPU" if self.device.kind == "CPU" else "GPU"
         effort = effort_of_climb(self.cities, self.pruned) / crew
         if crew == 1:
-            return effort / _TEAM_EFFORT_PER_SECOND[kind]
+            return effort / _TEAM_EFFORT_PER_SECOND[self._kind]
         if self.pruned:
             # Crews take their turns together, so all wait while any one sweeps.
             sweeps = _SWEEPS_SHARE_OF_PRUNED * effort + _LAYOUTS_EFFORT_PER_CITY * self.cities
             effort += climbers * sweeps
-        turns = MOVES_PER_CITY * self.cities * _CREW_TURN_SECONDS[kind]
-        return effort / _TEAM_EFFORT_PER_SECOND[kind] + turns
+        return effort / _TEAM_EFFORT_PER_SECOND[self._kind] + self._launch_seconds
 
     def crew(self, climbers: int) -> int:
         """The teams that work for each of so many climbers."""
@@ -67,6 +75,10 @@ class Sharing:
             soonest = min(counts, key=lambda count: ceil(steps / count) * waves[count])
             if seconds is None or waves[soonest] <= patience:
                 return soonest
+        if not self.pruned:
+            # A scan is there to load the device, even if its first climbs then end late.
+            least = self._launch_seconds / _SCANS_SHARE_FOR_LAUNCHES
+            counts = {count for count in counts if waves[count] >= least} | {max(counts)}
         prompt = [count for count in counts if waves[count] <= patience]
         if not prompt:
             return min(counts, key=lambda count: (waves[count], count))
