@@ -39,6 +39,7 @@ def awkward(size):
         "few spots": from_points(7 * random.integers(0, 3, (size, 2))),
         "a line": from_points(near * [3, 0]),
         "past a float's digits": from_points(near + random.integers(-1, 2, (size, 2)) * 9e10),
+        "an outlier": from_points([*near[1:], (1e11, -1e11)]),
         "ties in a matrix": matrix(size, 2),
         "huge weights": matrix(size, 10**13),
     }

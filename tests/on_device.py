@@ -101,6 +101,7 @@ class Climbs:
     lengths: list
     reports: list
     best: object
+    profile: object
 
 
 class CrampedPlan(ClimbPlan):
@@ -119,13 +120,16 @@ def run_climbers(
     plan = kind(cities.size, distances, search == "pruned", at_once, crew)
     meter = Meter(device)
     solver = climbers.Climbers(plan, Job(cities, seed, steps, start=start), meter)
+    meter.forget()
     reports = []
     while not reports or reports[-1].steps < steps:
         solver._allowance = harder.get("allowance", solver._allowance)
         list(solver.advance())
         reports.append(solver.report())
     lengths = meter.read(solver.buffers["results"])[1 : steps + 1].tolist()
-    return Climbs(lengths, reports, [each.improved for each in reports if each.improved][-1])
+    best = [each.improved for each in reports if each.improved][-1]
+    meter.settle()
+    return Climbs(lengths, reports, best, meter.profile(1.0, None))
 
 
 @dataclass

@@ -78,9 +78,9 @@ def test_three_cities_with_a_filled_diagonal_are_a_matrix():
     assert length([[9999, 1, 5], [5, 9999, 2], [3, 5, 9999]]) == 6
 
 
-@pytest.mark.parametrize("tour", [[1, 2], [1, 2, 2], [1, 2, None], [1, [2, 3]], [0, 1, 2]])
+@pytest.mark.parametrize("tour", [[1, 2], [1, 2, 2], [1, 2, None], [1, [2, 3]], [0, 1, 3]])
 def test_bad_tours_from_python(tour):
-    with pytest.raises(InputError, match="each of the 3 cities once"):
+    with pytest.raises(InputError, match="city"):
         length("random:3", tour)
 
 

@@ -202,6 +202,11 @@ def test_tours_keep_the_files_own_numbers(saved, labels, random):
     [
         "1 3 2 4",
         "1,3,2,4,1\n",
+        "[1, 3, 2, 4]",
+        "[\n  1,\n  3,\n  2,\n  4\n]\n",
+        "0 2 1 3",
+        "4\n0 2 1 3\n",
+        "4\n4 1 3 2\n",
         "my tour\n1\n3\n\n2\n4\n-1\n",
         "tour_section: 1 3\n2 4 -1 4 3 2 1 -1",
         "2027 plan\nTYPE: TOUR\nTOUR_SECTION\n1 3 2 4\n",
@@ -214,8 +219,8 @@ def test_tours_as_people_type_them(saved, content):
 @pytest.mark.parametrize(
     ("content", "complaint"),
     [
-        ("1\n3\n3\n4", "line 3: city 3 is already on line 2"),
-        ("0 1 2 3", "there is no city 0: they are numbered 1 to 4"),
+        ("1\n3\n3\n4", "city 3 is on line 2, and again on line 3"),
+        ("0 1 2 4", "there is no city 0, on line 1: they are numbered 1 to 4"),
         ("1 2 4", "3 of the 4 cities; city 3 is missing"),
         (KITE, "line 6: NODE_COORD_SECTION belongs in an instance"),
     ],
@@ -223,3 +228,14 @@ def test_tours_as_people_type_them(saved, content):
 def test_bad_tours(saved, content, complaint):
     with pytest.raises(InputError, match=complaint):
         length(FIXTURES / "kite.tsp", saved(content, "bad.tour"))
+
+
+def test_tours_from_python_follow_the_same_rules():
+    kite = FIXTURES / "kite.tsp"
+    for tour in ([1, 3, 2, 4, 1], [0, 2, 1, 3], np.array([[1.0, 3, 2, 4]])):
+        assert length(kite, tour) == 6600
+    with pytest.raises(InputError, match="city 3 is at index 1, and again at index 2"):
+        length(kite, [1, 3, 3, 4])
+    for tour in ([1.5, 3, 2, 4], [np.nan] * 4, 7, {}):
+        with pytest.raises(InputError, match="whole city numbers"):
+            length(kite, tour)

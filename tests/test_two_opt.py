@@ -85,6 +85,17 @@ def test_a_large_climb_ends_in_a_local_optimum_and_shows_its_way(bench):
     assert bench(run_climbers, cities, 1, at_once=1, crew=5).lengths == alone.lengths
 
 
+def test_only_the_turns_that_did_something_are_calls(main_bench):
+    def calls(allowance):
+        climbs = main_bench(
+            run_climbers, load("grid:150"), 1, at_once=1, crew=3, allowance=allowance
+        )
+        return climbs.profile.kernels[0].calls
+
+    # A turn for each move, and a few for each sweep, however the rounds fall.
+    assert 120 < calls(10**9) <= calls(10**5) < 250
+
+
 def test_a_scan_counts_whole_sweeps_and_the_pruned_search_far_less(main_bench):
     def moves(search):
         climbs = main_bench(run_climbers, load("grid:150"), 3, search=search)
@@ -145,7 +156,15 @@ def test_a_start_is_improved_in_place_and_that_ends_the_run(tmp_path):
     before = path.read_text()
     assert "overwritten" in refusal(cli("run", "2opt", "ant", "--start", path, "--record", path))
     assert "missing" in refusal(cli("run", "2opt", "galaxy", "--start", path))
+    assert "empty" in refusal(cli("run", "2opt", "ant", "--start", "", "--out", path))
     assert path.read_text() == before
+
+
+@pytest.mark.parametrize("seconds", [0, 0.05])
+def test_a_climb_that_outlasts_the_time_limit_ends_with_its_tour_so_far(seconds):
+    result = acotui.run("2opt", "random:20000", search="scan", seconds=seconds)
+    assert (result.ending, result.steps, result.verified) == ("seconds", 0, True)
+    assert result.figures["climbs_per_s"] is None and result.figures["moves"] > 0
 
 
 def test_one_way_distances_are_sent_to_another_solver():

@@ -23,7 +23,8 @@ _TOO_LARGE = f"the limit is {MAX_FILE_BYTES // 2**30} GiB after decompression"
 class Lines:
     """Yields the lines that hold something, stripped, and knows which one it is on."""
 
-    def __init__(self, stream: IO[str], path: Path) -> None:
+    def __init__(self, stream: IO[str], path: Path, blanks: str) -> None:
+        self._blanks = blanks
         self.path = path
         self.number = 0
         self._stream = stream
@@ -48,6 +49,8 @@ class Lines:
                 raise self.error("this is not UTF-8 or ASCII text, nor named .gz")
             if len(raw) == MAX_LINE_BYTES:
                 raise self.error(f"the line is longer than {MAX_LINE_BYTES // 2**20} MiB")
+            for blank in self._blanks:
+                raw = raw.replace(blank, " ")
             if line := " ".join(raw.split()):
                 self._words.update((self._joiner + line).encode())
                 self._joiner = " "
@@ -101,13 +104,14 @@ def quoted(text: str) -> str:
 
 
 @contextmanager
-def open_lines(path: Path) -> Iterator[Lines]:
+def open_lines(path: Path, blanks: str = "") -> Iterator[Lines]:
+    """The characters in `blanks` are read as spaces."""
     opener = gzip.open if path.suffix.lower() == ".gz" else open
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise InputError(f"{path} is too large: {_TOO_LARGE}")
         with opener(path, "rt", encoding="utf-8-sig", errors="replace") as stream:
-            yield Lines(stream, path)
+            yield Lines(stream, path, blanks)
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(
             f"cannot read {path}: {getattr(error, 'strerror', None) or error}"

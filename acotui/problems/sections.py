@@ -105,17 +105,6 @@ def read_weights(lines: Lines, layout: str, size: int) -> Integers:
     return narrowed(matrix)
 
 
-def read_city_list(lines: Lines, labels: Integers) -> Iterator[int]:
-    """The indices of cities given by their numbers, up to a -1."""
-    index_of = {label: index for index, label in enumerate(labels.tolist())}
-    for label in read_numbers(lines):
-        if label not in index_of:
-            raise lines.error(
-                f"there is no city {label}: they are numbered {labels.min()} to {labels.max()}"
-            )
-        yield index_of[label]
-
-
 def read_numbers(lines: Lines) -> Iterator[int]:
     """Whole numbers up to a -1 or the next keyword."""
     for fields in _rows(lines):

@@ -2,7 +2,9 @@
 
 import os
 import re
+from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,7 +14,7 @@ from acotui.printable import printable
 from acotui.problems.cities import Cities, Integers
 from acotui.problems.lines import open_lines
 from acotui.problems.paths import user_path
-from acotui.problems.sections import holds_numbers, read_city_list
+from acotui.problems.sections import holds_numbers, read_numbers
 from acotui.problems.tsplib import split_keyword
 
 
@@ -22,18 +24,47 @@ def order_of(tour: str | os.PathLike[str] | ArrayLike | None, cities: Cities) ->
         return np.arange(cities.size)
     if isinstance(tour, str | os.PathLike):
         return read_tour(user_path(tour), cities)
-    by_label = cities.labels.argsort()
-    labels = cities.labels[by_label]
     try:
-        given = np.array(tour, np.float64)
+        given = np.array(tour, np.float64).squeeze()
     except (TypeError, ValueError):
-        given = np.empty(0)
-    if given.shape != labels.shape or not np.array_equal(np.sort(given), labels):
+        given = np.empty(())
+    if given.ndim != 1 or not np.isfinite(given).all() or (given % 1).any():
+        raise InputError("a tour must be a file, or a list of whole city numbers")
+    visits = [_Visit(int(number), f"at index {at}") for at, number in enumerate(given)]
+    return _order_of_visits(visits, cities, "")
+
+
+class _Visit(NamedTuple):
+    number: int
+    where: str
+
+
+def _order_of_visits(visits: list[_Visit], cities: Cities, source: str) -> Integers:
+    """A list may end where it began, or start with its count as Concorde's do."""
+    labels, size = cities.labels.tolist(), cities.size
+    if len(visits) == size + 1 and visits[0].number == visits[-1].number:
+        visits = visits[:-1]
+    elif len(visits) == size + 1 and visits[0].number == size:
+        visits = visits[1:]
+    if labels == list(range(1, size + 1)) and {v.number for v in visits} == set(range(size)):
+        labels = list(range(size))
+    index_of = {label: index for index, label in enumerate(labels)}
+    seen: dict[int, str] = {}
+    for number, where in visits:
+        if number not in index_of:
+            raise InputError(
+                f"{source}there is no city {number}, {where}: "
+                f"they are numbered {min(labels)} to {max(labels)}"
+            )
+        if number in seen:
+            raise InputError(f"{source}city {number} is {seen[number]}, and again {where}")
+        seen[number] = where
+    if len(seen) < size:
+        missing = next(label for label in labels if label not in seen)
         raise InputError(
-            f"a tour must have each of the {cities.size} cities once, "
-            f"numbered {labels[0]} to {labels[-1]}"
+            f"{source}the tour has {len(seen)} of the {size} cities; city {missing} is missing"
         )
-    return by_label[np.searchsorted(labels, given)]
+    return np.array([index_of[number] for number in seen])
 
 
 def _starts_with_numbers(line: str) -> bool:
@@ -43,7 +74,7 @@ def _starts_with_numbers(line: str) -> bool:
 
 def read_tour(path: Path, cities: Cities) -> Integers:
     """The file's first tour, as indices into `cities`."""
-    with open_lines(path) as lines:
+    with open_lines(path, blanks="[]") as lines:
         for line in lines:
             keyword, rest = split_keyword(line)
             if keyword.endswith("_SECTION") and keyword != "TOUR_SECTION":
@@ -53,19 +84,10 @@ def read_tour(path: Path, cities: Cities) -> Integers:
             if keyword == "TOUR_SECTION" or _starts_with_numbers(line):
                 lines.put_back(rest if keyword else line)
                 break
-        line_of: dict[int, int] = {}
-        for city in read_city_list(lines, cities.labels):
-            returns_home = len(line_of) == cities.size and city == next(iter(line_of))
-            if city in line_of and not returns_home:
-                raise lines.error(f"city {cities.labels[city]} is already on line {line_of[city]}")
-            line_of.setdefault(city, lines.number)
-        if len(line_of) < cities.size:
-            missing = next(city for city in range(cities.size) if city not in line_of)
-            raise lines.error(
-                f"the tour has {len(line_of)} of the {cities.size} cities; "
-                f"city {cities.labels[missing]} is missing"
-            )
-    return np.array(list(line_of))
+        # One too many is enough to refuse, however long the file.
+        numbers = islice(read_numbers(lines), cities.size + 2)
+        visits = [_Visit(number, f"on line {lines.number}") for number in numbers]
+    return _order_of_visits(visits, cities, f"{path}: ")
 
 
 def tour_text(cities: Cities, order: Integers) -> str:

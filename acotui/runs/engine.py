@@ -141,7 +141,8 @@ class Engine:
         count = min(1 + int(seconds / seconds_each), _FASTEST_GROWTH * last_count)
         if controls.steps is not None:
             count = min(count, controls.steps - self._steps)
-        return min(count, self._solver.max_queued)
+        # In overtime there is no time left, and still a step to finish.
+        return max(1, min(count, self._solver.max_queued))
 
     def _ending(self) -> Ending | None:
         controls, best = self._spec.controls, self._best_length

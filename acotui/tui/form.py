@@ -98,7 +98,7 @@ class LaunchForm(VerticalScroll, can_focus=False):
 
     def _values_in(self, group: str) -> dict[str, Any]:
         return {
-            field.id.removeprefix("option-"): field.value
+            field.id.removeprefix("option-"): str(field.value).strip() or None
             for field in self.query_one(group).query("*")
             if isinstance(field, Input | Select) and field.id
         }

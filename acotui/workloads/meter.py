@@ -20,22 +20,21 @@ class _Account:
     def __init__(self, name: str) -> None:
         self.ledger = Ledger(name)
         self.calls: dict[Work, int] = {}
-        self.timers: list[Timer] = []
-        self.sizes: list[int] = []
+        # Each with its size, and the count of calls with the same work up to it.
+        self.timed: list[tuple[Timer, int, int]] = []
 
     def enter(self, work: Work, timer: Timer | None, size: int = 1) -> None:
         self.calls[work] = self.calls.get(work, 0) + 1
         if timer:
-            self.timers.append(timer)
-            self.sizes.append(size)
+            self.timed.append((timer, size, self.calls[work]))
 
     def settle(self) -> None:
-        self.ledger.timings.add(
-            sum(self.calls.values()), [timer() for timer in self.timers], self.sizes
-        )
+        seconds = [timer() for timer, _, _ in self.timed]
+        sizes = [size for _, size, _ in self.timed]
+        self.ledger.timings.add(sum(self.calls.values()), seconds, sizes)
         for work, calls in self.calls.items():
             self.ledger.work = self.ledger.work.plus(work, calls)
-        self.calls, self.timers, self.sizes = {}, [], []
+        self.calls, self.timed = {}, []
 
 
 class MeteredKernel:
@@ -44,6 +43,12 @@ class MeteredKernel:
 
     def __call__(self, teams: int, work: Work, *scalars: np.generic) -> None:
         self._account.enter(work, self._kernel(teams, scalars, self._meter.timing), teams)
+
+    def strike_last(self, work: Work, count: int) -> None:
+        """For a kernel of one `work`, whose last launches found nothing to do and are no calls."""
+        account = self._account
+        account.calls[work] -= count
+        account.timed = [each for each in account.timed if each[2] <= account.calls[work]]
 
     def add_counted(self, work: Work) -> None:
         """For work that depends on the data, once the kernel's own count has been read."""

@@ -59,12 +59,14 @@ def _option(field: inspect.Field) -> Option:
 
 
 def parse_options(struct: type[S], given: Mapping[str, Any]) -> S:
-    """Takes values or their text. None and empty text mean the default."""
+    """Takes values or their text. None means the default, as does empty text for all but a tour."""
     known = {option.name: option for option in options_of(struct)}
     values = {}
     for name, value in given.items():
         if name not in known:
             raise InputError(f"there is no option {name!r}; choose from {', '.join(known)}")
+        if known[name].kind is Tour and isinstance(value, str) and not value.strip():
+            raise InputError(f"{name} needs a tour file, and its name is empty")
         if value is not None and str(value).strip():
             values[name] = _parsed(known[name], value)
     return struct(**values)

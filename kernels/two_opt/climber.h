@@ -57,7 +57,7 @@ typedef struct {
     int padding[3];
 } Workspace;
 
-enum { RESTING, LAYING_OUT, SWEEPING, REVISITING };
+enum { RESTING, LAYING_OUT, COMPACTING, SWEEPING, REVISITING };
 
 // What a climber has done in one round of launches.
 typedef struct {
@@ -67,6 +67,8 @@ typedef struct {
     u64 cities_swapped;
     int round;
     int turns;
+    // It has found no climb left to start.
+    int is_idle;
 } Account;
 
 typedef struct {
@@ -96,6 +98,19 @@ typedef struct {
     int member;
     int size;
 } Crew;
+
+typedef struct {
+    int first;
+    int end;
+} Share;
+
+// A member's part of `count` things, in whole grains. Parts are unbroken, or CPU cores would
+// fight over cache lines.
+INLINE Share share_of(Crew crew, int count, int grain) {
+    int each = (count + crew.size * grain - 1) / (crew.size * grain) * grain;
+    Share share = {crew.member * each, min((crew.member + 1) * each, count)};
+    return share;
+}
 
 // One lane's view of a search.
 typedef struct {

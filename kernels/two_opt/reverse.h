@@ -21,19 +21,19 @@ INLINE void swap_waypoints(const Search *search, Move move, int pair) {
 }
 
 INLINE void reverse(Team team, Crew crew, const Search *search, Move move) {
-    int step = crew.size * TEAM_SIZE, pairs = (move.second - move.first) / 2;
+    Share pairs = share_of(crew, (move.second - move.first) / 2, TEAM_SIZE);
     GLOBAL City *tour = search->space->tour;
     GLOBAL City *low = tour + move.first + 1, *high = tour + move.second;
-    for (int from = crew.member * TEAM_SIZE + team.lane; from < pairs; from += SWAP_BATCH * step) {
+    for (int from = pairs.first + team.lane; from < pairs.end; from += SWAP_BATCH * TEAM_SIZE) {
         City lows[SWAP_BATCH], highs[SWAP_BATCH];
         UNROLL for (int k = 0; k < SWAP_BATCH; k++) {
-            int pair = from + k * step < pairs ? from + k * step : from;
+            int pair = from + k * TEAM_SIZE < pairs.end ? from + k * TEAM_SIZE : from;
             lows[k] = low[pair];
             highs[k] = high[-pair];
         }
         UNROLL for (int k = 0; k < SWAP_BATCH; k++) {
-            int pair = from + k * step;
-            if (pair >= pairs) continue;
+            int pair = from + k * TEAM_SIZE;
+            if (pair >= pairs.end) continue;
             low[pair] = highs[k];
             high[-pair] = lows[k];
             if (!PRUNED) swap_waypoints(search, move, pair);

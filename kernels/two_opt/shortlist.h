@@ -39,10 +39,10 @@ INLINE void add_entries(Team team, Search *search, Length gain, int first, int s
 
 // Each lane gives the best of its own entries, if that gains as much as any of the team's.
 INLINE Move best_entry(Team team, Crew crew, GLOBAL const Workspace *space, int listed) {
-    int first = crew.member * TEAM_SIZE + team.lane, step = crew.size * TEAM_SIZE;
+    Share share = share_of(crew, listed, TEAM_SIZE);
     Length most = 0, runner_up = 0;
-    int where = 0;
-    OVERLAP_LOADS for (int entry = first; entry < listed; entry += step) {
+    int first = share.first + team.lane, where = 0;
+    OVERLAP_LOADS for (int entry = first; entry < share.end; entry += TEAM_SIZE) {
         Length gain = space->gains[entry];
         runner_up = max(runner_up, min(gain, most));
         where = gain >= most ? entry : where;
@@ -51,7 +51,7 @@ INLINE Move best_entry(Team team, Crew crew, GLOBAL const Workspace *space, int 
     Move best = {0, 0, 0};
     if (team_max_length(team, most) != most || most == 0) return best;
     // The last of the largest is the only one, unless there is a tie.
-    for (int entry = runner_up == most ? first : where; entry <= where; entry += step) {
+    for (int entry = runner_up == most ? first : where; entry <= where; entry += TEAM_SIZE) {
         Move move = {space->gains[entry], space->firsts[entry], space->seconds[entry]};
         if (move.gain == most) best = better_move(best, move);
     }
@@ -74,14 +74,15 @@ INLINE int compacted(Team team, GLOBAL Workspace *space, int listed) {
         space->firsts[entry] = move.first;
         space->seconds[entry] = move.second;
     }
-    team_sync();
+    if (team.lane == 0) space->next_entry = kept;
     return kept;
 }
 
 // Follows the entries' edges through a move. One that has lost an edge gains nothing from then on.
 INLINE void update_entries(Team team, Crew crew, GLOBAL Workspace *space, int listed, Move move) {
     int batch = ENTRY_BATCH * TEAM_WIDTH, mirror = move.first + move.second;
-    for (int start = crew.member * batch; start < listed; start += crew.size * batch) {
+    Share share = share_of(crew, listed, batch);
+    for (int start = share.first; start < share.end; start += batch) {
         vint firsts[ENTRY_BATCH], seconds[ENTRY_BATCH];
         vlength gains[ENTRY_BATCH];
         UNROLL for (int k = 0; k < ENTRY_BATCH; k++) {

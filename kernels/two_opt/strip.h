@@ -68,11 +68,17 @@ INLINE vfloat estimate(Distances table, Spots from, Spots to) {
     return IS_SQUARED ? from_bits(bits_of(length) >> 1) : length;
 }
 
-// An old edge is estimated from above, and carries the allowance for one new edge's error too.
+// An old edge is estimated from above, and carries the allowance for one new edge's errors too.
+// Coordinates lose digits in proportion to their size.
 INLINE vfloat reach_between(Distances table, Spots from, Spots to) {
     vfloat length = separation(table, from, to);
     if (IS_SQUARED) length = fast_sqrt(length);
-    return length * (1.0f + IS_SQUARED * SQRT_ERROR + 4e-6f) + EDGE_ALLOWANCE;
+    length = length * (1.0f + IS_SQUARED * SQRT_ERROR + 4e-6f) + EDGE_ALLOWANCE;
+#ifdef NORM
+    UNROLL for (int axis = 0; axis < AXES; axis++)
+        length += COORDINATE_ERROR * larger(from.axis[axis], -from.axis[axis]);
+#endif
+    return length;
 }
 
 INLINE float reach_of_edge(const Search *search, int place) {

@@ -105,7 +105,8 @@ INLINE void sweep(Team team, Search *search, int waypoints, int first, int last)
 INLINE void sweep_new_edges(Team team, Crew crew, Search *search, Move move, const float *reach) {
     GLOBAL const City *tour = search->space->tour;
     int rows[2] = {move.first, move.second};
-    for (int first = crew.member * STRIP_WIDTH; first < CITIES; first += crew.size * STRIP_WIDTH) {
+    Share share = share_of(crew, CITIES, STRIP_WIDTH);
+    for (int first = share.first; first < share.end; first += STRIP_WIDTH) {
         Strip strip;
         UNROLL for (int k = 0; k <= COLUMNS; k++) {
             vint cities = vgather(vint, tour + first + k, columns_of(team));

@@ -17,10 +17,12 @@
 
 // A scan's floor lies at least this many powers of two under the last gain.
 #define SCAN_STRIDE 0.5f
-#define LEAST_STRIDE (1.0f / 256)
+#define LEAST_STRIDE (1.0f / 65536)
 // A floor that would fall further than this falls all the way.
 #define LAST_STRIDE 1.5f
-#define MOVES_PER_COMPACTION 16
+// A GPU's crew gets through dead entries quicker than its first team could clear them away.
+#define COMPACTS (PRUNED && (LOOKERS == 1 || TEAM_SIZE == 1))
+#define MOVES_PER_COMPACTION (LOOKERS == 1 ? 16 : 64)
 
 // What the host tells the climbers for one round of launches.
 typedef struct {
@@ -41,7 +43,7 @@ typedef struct {
 
 INLINE void join_round(Team team, Round round, Climber *climber) {
     if (climber->account.round == round.round) return;
-    Account fresh = {0, 0, 0, 0, round.round, 0};
+    Account fresh = {0, 0, 0, 0, round.round, 0, 0};
     climber->account = fresh;
     if (team.id == 0 && team.lane == 0) round.tickets[~round.round & 1] = 0;
 }
@@ -73,7 +75,7 @@ INLINE void start_climb(Team team, Round round, const Search *search, Climber *c
     u32 ticket = team.lane == 0 ? global_atomic_add(round.tickets + (round.round & 1), 1u) : 0;
     u64 number = round.first_number + team_count(team, ticket);
     if (number > round.last_number) {
-        climber->account.turns = -1;
+        climber->account.is_idle = 1;
         return;
     }
     GLOBAL City *tour = search->space->tour;
@@ -127,9 +129,8 @@ INLINE void revisit(Team team, Crew crew, Search *search, Climber *climber) {
     climber->account.effort += EFFORT_OF_CITY * CITIES / crew.size;
 }
 
-// A climber with nothing to start is done for the round, and says so with a negative count.
 INLINE int has_turn(Round round, const Climber *climber) {
-    return climber->account.effort < round.allowance && climber->account.turns >= 0;
+    return climber->account.effort < round.allowance && !climber->account.is_idle;
 }
 
 // Only the first member's `climber` is sure to be up to date afterwards.
@@ -146,6 +147,9 @@ INLINE Find look(Team team, Crew crew, Round round, Search search, Climber *clim
         if (crew.member == 0) lay_out(team, &search, climber);
         climber->account.effort += EFFORT_OF_CITY * CITIES;
         start_sweep(climber);
+    } else if (COMPACTS && climber->phase == COMPACTING) {
+        if (crew.member == 0) climber->listed = compacted(team, search.space, climber->listed);
+        climber->phase = REVISITING;
     } else if (climber->phase == SWEEPING) {
         sweep_on(team, crew, round, &search, climber);
     } else if (PRUNED) {
@@ -181,12 +185,11 @@ INLINE void act(Team team, Crew crew, Round round, Search search, Climber *climb
         climber->moves_made++;
         climber->account.cities_swapped += move.second - move.first;
         if (PRUNED && climber->listed <= SHORTLIST) {
-            if (LOOKERS == 1 && climber->moves_made % MOVES_PER_COMPACTION == 0)
-                climber->listed = compacted(team, space, climber->listed);
             update_entries(team, crew, space, climber->listed, move);
             climber->account.entries_updated += climber->listed;
             climber->account.effort += (EFFORT_OF_ENTRY * climber->listed + CITIES) / crew.size;
-            climber->phase = REVISITING;
+            int is_due = COMPACTS && climber->moves_made % MOVES_PER_COMPACTION == 0;
+            climber->phase = is_due ? COMPACTING : REVISITING;
         } else {
             // Gains leap up now and then, and fall back at once, so a scan's floor never rises.
             Length floor = climber->floor;

@@ -38,9 +38,12 @@ def _plan(options: TwoOptOptions, job: Job, device: DeviceInfo, size: int, climb
 def resolve(options: TwoOptOptions, job: Job, device: DeviceInfo) -> TwoOptOptions:
     cities = job.cities
     check_solvable(cities)
-    if not cities.symmetric:
+    if cities.weights is not None and not cities.symmetric:
+        one_way = cities.weights != cities.weights.T
+        a, b = cities.labels[list(np.unravel_index(one_way.argmax(), one_way.shape))]
         raise InputError(
-            f"{cities.name} is asymmetric, and 2-opt reverses parts of a tour; use aco or ga"
+            f"{cities.name} is asymmetric ({a} to {b} is not {b} to {a}), and 2-opt reverses parts "
+            "of a tour; use aco or ga, or average the matrix with its transpose"
         )
     check_fits(device, cities.size, lambda size: _plan(options, job, device, size, 1).buffers())
     sharing = Sharing(cities.size, options.search == "pruned", device)

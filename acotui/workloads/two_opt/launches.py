@@ -68,10 +68,11 @@ class Launches:
         """Takes the climbers' accounts of a round."""
         plan = self._plan
         turns = int(accounts["turns"].max())
-        # Turns that do nothing would skew the kernels' medians, so few are spared.
-        self._turns = 4 * self._launched
-        if turns < self._launched:
-            self._turns = max(turns, 3 * self._launched // 4) + 1
+        if plan.crew > 1:
+            spare = self._launched - turns
+            self._search.strike_last(_NOTHING, spare)
+            self._move.strike_last(_NOTHING, spare)
+            self._turns = turns + 2 + (turns // 8 if spare else turns)
         moves, entries, cities = (
             int(accounts[name].sum())
             for name in ("moves_tried", "entries_updated", "cities_swapped")

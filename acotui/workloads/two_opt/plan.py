@@ -17,9 +17,9 @@ _LARGEST_BATCH = 256
 _ACCOUNT = np.dtype(
     [
         *((name, "u8") for name in ("effort", "moves_tried", "entries_updated", "cities_swapped")),
-        ("round", "i4"),
-        ("turns", "i4"),
-    ]
+        *((name, "i4") for name in ("round", "turns", "is_idle")),
+    ],
+    align=True,
 )
 _CLIMBER_COUNTS = "phase moves_made waypoints long_edges blocks_swept listed has_searched"
 
@@ -75,7 +75,7 @@ class Plan:
         climber: np.dtype[Any] = np.dtype(
             [
                 *((name, "u8") for name in ("number", "length", "kept_number", "kept_length")),
-                ("account", np.dtype(_ACCOUNT.descr, align=True)),
+                ("account", _ACCOUNT),
                 ("move", move),
                 ("floor", length),
                 ("stride", "f4"),

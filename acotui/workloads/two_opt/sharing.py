@@ -17,7 +17,8 @@ _PRUNED_EFFORT_PER_CITY = 12
 _SWEEPS_SHARE_OF_PRUNED = 0.25
 _LAYOUTS_EFFORT_PER_CITY = 1000
 _TEAM_EFFORT_PER_SECOND = {"CPU": 6e9, "GPU": 0.75e9}
-_CREW_TURN_SECONDS = {"CPU": 80e-6, "GPU": 25e-6}
+_CREW_TURN_SECONDS = {"CPU": 35e-6, "GPU": 25e-6}
+_POCL_TURN_SECONDS = 90e-6
 # A team with less of a climb's work than this is not worth its share of the launch.
 _LEAST_CITIES_OF_PRUNER, _LEAST_MOVES_OF_SCANNER = 16, 2**13
 # In a run with no limit, the first climbs should be over in this time.
@@ -44,7 +45,9 @@ class Sharing:
     @property
     def _launch_seconds(self) -> float:
         """What a crew spends on launches in one climb."""
-        return MOVES_PER_CITY * self.cities * _CREW_TURN_SECONDS[self._kind]
+        is_pocl = self.device.runtime.startswith("Portable")
+        turn = _POCL_TURN_SECONDS if is_pocl else _CREW_TURN_SECONDS[self._kind]
+        return MOVES_PER_CITY * self.cities * turn
 
     def _seconds(self, climbers: int, crew: int) -> float:
         """For every climber to finish one climb."""
