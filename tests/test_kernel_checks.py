@@ -52,7 +52,7 @@ def compile_cuda():
     return compile_for
 
 
-def tour_programs(device):
+def tour_programs(device, team):
     """Between them, every branch that the preprocessor takes."""
     for cities, pruned, crew in [
         (load("random:100"), True, 1),
@@ -62,7 +62,7 @@ def tour_programs(device):
     ]:
         distances = Distances.of(cities, device, two_opt.TABLE_UP_TO)
         plan = two_opt.Plan(cities.size, distances, pruned, 1, crew)
-        defines = {**plan.defines(), **estimates_of(cities, distances).defines, "HAS_START": 1}
+        defines = {**plan.defines(team), **estimates_of(cities, distances).defines, "HAS_START": 1}
         yield plan.kernel_files, defines
         if crew == 1 or not pruned:
             yield (
@@ -82,7 +82,7 @@ def test_every_kernel_compiles_as_cuda(compile_cuda, every_device, architecture,
     ]
     programs = [(KERNEL_FILES, plan.defines(48 * 1024)) for plan in plans]
     programs += [(probes.KERNEL_FILES, probes.DEFINES), (["portable/self_test.cl"], {})]
-    programs += tour_programs(every_device[-1])
+    programs += tour_programs(every_device[-1], team)
     for files, defines in programs:
         assert not compile_cuda(architecture, program_source(files, team, defines))
     kernels = ROOT / "kernels"

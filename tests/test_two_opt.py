@@ -41,6 +41,10 @@ def test_every_form_of_team_climbs_as_the_reference_does(any_form, search, crew)
     assert_as_reference(any_form, load("grid:150"), 3, search=search, crew=crew)
 
 
+def test_a_scan_with_wide_strips(bench):
+    assert_as_reference(bench, load("grid:400"), 2, search="scan")
+
+
 @pytest.mark.parametrize("metric", METRICS)
 def test_every_distance_type(main_bench, metric):
     assert_as_reference(main_bench, instances.of_metric(metric, 70), 12)

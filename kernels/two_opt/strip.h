@@ -6,7 +6,6 @@
 
 #include "two_opt/suspects.h"
 
-#define COLUMNS 4
 #define ROW_BITS ((1u << COLUMNS) - 1)
 #define STRIP_WIDTH (COLUMNS * TEAM_WIDTH)
 // The reach of an edge that is not there.

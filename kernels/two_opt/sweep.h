@@ -8,7 +8,7 @@
 #include "two_opt/strip.h"
 
 // A block has a bit for each of a lane's moves in one word.
-#define ROWS (32 / COLUMNS)
+#define ROWS 8
 #define BLOCK_MOVES (ROWS * STRIP_WIDTH)
 
 // Where a waypoint goes depends on all before it, so one team does this.
@@ -51,7 +51,7 @@ INLINE int blocks_in_sweep(int waypoints) {
 // so far ahead of the block's first row.
 INLINE u32 bits_ahead(int ahead) {
     u32 bits = 0;
-    UNROLL for (int bit = 0; bit < 32; bit++)
+    UNROLL for (int bit = 0; bit < ROWS * COLUMNS; bit++)
         bits |= (u32)(ahead + bit % COLUMNS >= bit / COLUMNS + 2) << bit;
     return bits;
 }

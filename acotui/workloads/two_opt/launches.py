@@ -18,7 +18,6 @@ from acotui.workloads.meter import Meter
 from acotui.workloads.slicer import LONGEST_SECONDS
 from acotui.workloads.two_opt.plan import Plan
 
-_COLUMNS = 4
 _CITIES_PER_COPIER = 1024
 _TIMED_TURNS = 64
 _NOTHING = Work()
@@ -29,7 +28,8 @@ class Launches:
         self, plan: Plan, defines: Defines, meter: Meter, buffers: Mapping[str, Buffer]
     ) -> None:
         self._plan, self._meter = plan, meter
-        program = meter.device.build(plan.kernel_files, {**plan.defines(), **defines})
+        device = meter.device
+        program = device.build(plan.kernel_files, {**plan.defines(device.team), **defines})
         bind = meter.binder(program, buffers)
         shared = "distances spots start spaces climbers"
         if plan.crew > 1:
@@ -89,8 +89,10 @@ class Launches:
 
     def _move_work(self) -> Work:
         """A lane estimates one distance more than it has moves, and a team shares its row."""
-        distances, per_move = self._plan.distances, (_COLUMNS + 1) / _COLUMNS
-        row_bytes = 16 / (_COLUMNS * self._meter.device.team.width)
+        team = self._meter.device.team
+        columns = self._plan.columns(team)
+        distances, per_move = self._plan.distances, (columns + 1) / columns
+        row_bytes = 16 / (columns * team.width)
         test = Work(row_bytes, float_operations=5 if self._plan.pruned else 3, integer_operations=1)
         if distances.formula:
             return test.plus(Work(float_operations=3 * distances.axes), per_move)

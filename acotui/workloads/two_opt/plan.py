@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from acotui.devices.device import Defines
+from acotui.devices.teams import TeamShape
 from acotui.workloads.distances import Distances, city_type
 from acotui.workloads.memory import Shape, rounded_up
 
@@ -37,6 +38,10 @@ class Plan:
     def kernel_files(self) -> tuple[str, ...]:
         return f"two_opt/{'crew' if self.crew > 1 else 'climb'}.cl", "two_opt/copy_tour.cl"
 
+    def columns(self, team: TeamShape) -> int:
+        """A lane's edges. More share more distances, but waste more along the diagonal."""
+        return 2 if not self.pruned and self.cities < 12 * team.width else 4
+
     @property
     def movers(self) -> int:
         return min(self.crew, -(-self.cities // 256))
@@ -55,7 +60,7 @@ class Plan:
         """Room for the climbs of a round, which are the more the fewer the cities."""
         return max(2**14, self.climbers * min(128, 4 + 2**14 // self.cities))
 
-    def defines(self) -> Defines:
+    def defines(self, team: TeamShape) -> Defines:
         return {
             **self.distances.defines(self.cities),
             "STRIDE": self.stride,
@@ -64,6 +69,7 @@ class Plan:
             "ENTRY_ROOM": self.shortlist + _LARGEST_BATCH,
             # The more cities, the nearer the best moves come to twice the longest edge.
             "FIRST_STRIDE": f"{min(1.4, 3 * self.cities ** (-1 / 3)):.4f}f",
+            "COLUMNS": self.columns(team),
             "RESULTS": self.results,
             "LOOKERS": self.crew,
             "MOVERS": self.movers,
