@@ -73,7 +73,8 @@ typedef PASTE(uint, VECTOR_WIDTH) vuint;
     }
 DEFINE_FOLD(vmax, int, LARGER)
 DEFINE_FOLD(vsum, float, ADD)
-#define vany(x) (vmax((x) != 0 ? (vint)(1) : (vint)(0)) != 0)
+#define EITHER(a, b) ((a) | (b))
+DEFINE_FOLD(vany, uint, EITHER)
 
 // A CPU's own square root takes as long as twenty multiplications. This guesses 1 / sqrt(x) from
 // the bits of x, and takes one step of Newton's method with constants fitted to the guess.

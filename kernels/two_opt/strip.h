@@ -15,16 +15,16 @@ typedef struct {
     vfloat axis[AXES];
 } Spots;
 
-INLINE Spots spots_of(Waypoint waypoint) {
+INLINE Spots spots_of(GLOBAL const Waypoint *waypoint) {
     Spots spots;
-    float coordinates[] = {waypoint.x, waypoint.y, waypoint.z};
+    float coordinates[] = {waypoint->x, waypoint->y, waypoint->z};
     UNROLL for (int axis = 0; axis < AXES; axis++) spots.axis[axis] = (vfloat)(coordinates[axis]);
     return spots;
 }
 
 INLINE Spots gather_spots(GLOBAL const Waypoint *waypoints, vint indices) {
 #if VECTOR_WIDTH == 1
-    return spots_of(waypoints[indices]);
+    return spots_of(waypoints + indices);
 #else
     Spots spots;
     UNROLL for (int axis = 0; axis < AXES; axis++)
@@ -82,8 +82,8 @@ INLINE vfloat reach_between(Distances table, Spots from, Spots to) {
 
 INLINE float reach_of_edge(const Search *search, int place) {
     GLOBAL const City *tour = search->space->tour;
-    Spots from = spots_of(search->spots[tour[place]]);
-    Spots to = spots_of(search->spots[tour[place + 1]]);
+    Spots from = spots_of(search->spots + tour[place]);
+    Spots to = spots_of(search->spots + tour[place + 1]);
     return first_of(reach_between(search->distances, from, to));
 }
 
@@ -102,7 +102,7 @@ typedef struct {
 // The first column of each of a lane's elements, from the strip's own first.
 INLINE vint columns_of(Team team) { return COLUMNS * (team_column(team) + VECTOR_INDICES); }
 
-INLINE void start_row(const Search *search, Strip *strip, Waypoint start) {
+INLINE void start_row(const Search *search, Strip *strip, GLOBAL const Waypoint *start) {
     UNROLL for (int k = 0; k <= COLUMNS; k++)
         strip->from_row[k] = estimate(search->distances, spots_of(start), strip->ends[k]);
 }
@@ -110,8 +110,8 @@ INLINE void start_row(const Search *search, Strip *strip, Waypoint start) {
 // Tries the row, and starts the next at its end.
 // Column k sets the bit `first_bit + k` of `suspects` if it might reach the bar. Where suspects are
 // rare it is quicker to `lump` a lane's columns, so that any one sets the bits of all.
-INLINE vuint try_row(const Search *search, Strip *strip, float reach, Waypoint end, vuint suspects,
-                     int first_bit, int lump) {
+INLINE vuint try_row(const Search *search, Strip *strip, float reach, GLOBAL const Waypoint *end,
+                     vuint suspects, int first_bit, int lump) {
     Strip before = *strip;
     start_row(search, strip, end);
     vint all_clear = (vint)(-1);

@@ -67,7 +67,7 @@ INLINE vuint try_block(const Search *search, Strip *strip, int row, int lump) {
     GLOBAL const Waypoint *rows = search->space->waypoints + row;
     vuint suspects = (vuint)(0u);
     UNROLL for (int k = 0; k < ROWS; k++)
-        suspects = try_row(search, strip, rows[k].reach, rows[k + 1], suspects, k * COLUMNS, lump);
+        suspects = try_row(search, strip, rows[k].reach, rows + k + 1, suspects, k * COLUMNS, lump);
     return suspects;
 }
 
@@ -80,7 +80,7 @@ INLINE void sweep_strip(Team team, Search *search, int first_column, int row, in
     UNROLL for (int k = 0; k < COLUMNS; k++)
         strip.reach[k] = vgather(vfloat, &waypoints[k].reach, 4 * loaded);
 
-    start_row(search, &strip, waypoints[row]);
+    start_row(search, &strip, waypoints + row);
     // Away from the diagonal, a scan has few suspects.
     for (; !PRUNED && row < min(last_row, first_column - ROWS); row += ROWS)
         hand_on(team, search, try_block(search, &strip, row, 1), row, 1, first_column);
@@ -119,8 +119,8 @@ INLINE void sweep_new_edges(Team team, Crew crew, Search *search, Move move, con
         vuint bits = (vuint)(0u);
         UNROLL for (int k = 0; k < 2; k++) {
             if (!is_long(reach[k], search->floor)) continue;
-            start_row(search, &strip, search->spots[tour[rows[k]]]);
-            Waypoint end = search->spots[tour[rows[k] + 1]];
+            start_row(search, &strip, search->spots + tour[rows[k]]);
+            GLOBAL const Waypoint *end = search->spots + tour[rows[k] + 1];
             bits = try_row(search, &strip, reach[k], end, bits, k * COLUMNS, 0);
             // The row itself and its two neighbours would always be suspects, and are no moves.
             vuint ahead = to_vuint(first + columns_of(team) - rows[k] + COLUMNS);
