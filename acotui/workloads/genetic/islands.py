@@ -32,6 +32,7 @@ _STEP_CITIES = 2**15
 
 
 def _plan(options: GeneticOptions, job: Job, device: DeviceInfo, islands: int) -> Plan:
+    assert options.population
     cities = job.cities
     distances = Distances.of(cities, device, TABLE_UP_TO)
     return Plan(
@@ -39,8 +40,15 @@ def _plan(options: GeneticOptions, job: Job, device: DeviceInfo, islands: int) -
     )
 
 
+def _usual_population(cities: int) -> int:
+    """Every member needs its share of the mutations, so a large population is slow to settle."""
+    return 16 if cities <= 1200 else 8 if cities <= 2000 else 4
+
+
 def resolve(options: GeneticOptions, job: Job, device: DeviceInfo) -> GeneticOptions:
     check_solvable(job.cities)
+    population = options.population or _usual_population(job.cities.size)
+    options = replace(options, population=population)
 
     def of_islands(count: int) -> dict[str, Shape]:
         return _plan(options, job, device, count).buffers()
@@ -48,7 +56,7 @@ def resolve(options: GeneticOptions, job: Job, device: DeviceInfo) -> GeneticOpt
     def of_population(count: int) -> dict[str, Shape]:
         return _plan(replace(options, population=count), job, device, 1).buffers()
 
-    check_fits(device, options.population, of_population, "tours on an island")
+    check_fits(device, population, of_population, "tours on an island")
     filling = resident_teams(device)
     if device.kind == "CPU":
         per_core = int(_CORE_ISLANDS / job.cities.size**1.5)

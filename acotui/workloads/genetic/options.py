@@ -23,7 +23,17 @@ class GeneticOptions(msgspec.Struct, frozen=True, kw_only=True):
         ]
         | None
     ) = None
-    population: Annotated[int, Meta(ge=2, le=2**16, description="Tours on each island.")] = 16
+    population: (
+        Annotated[
+            int,
+            Meta(
+                ge=2,
+                le=2**16,
+                description="Tours on each island. By default, 16, or fewer for many cities.",
+            ),
+        ]
+        | None
+    ) = None
     ratio: Annotated[float, Meta(ge=0, le=1e6, description="Crossovers to each mutation.")] = 2.0
     epoch: (
         Annotated[
