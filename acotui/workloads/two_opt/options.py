@@ -20,7 +20,7 @@ class TwoOptOptions(msgspec.Struct, frozen=True, kw_only=True):
         Annotated[
             int,
             Meta(
-                ge=1, le=10**9, description="The most climbs at a time. By default, as many as pay."
+                ge=1, le=10**9, description="The most climbs at a time; steps sets how many in all."
             ),
         ]
         | None
