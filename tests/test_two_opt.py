@@ -14,6 +14,7 @@ from scipy import stats
 import acotui
 from acotui.problems.inputs import load
 from acotui.problems.metrics import METRICS
+from acotui.workloads.distances import Distances
 from acotui.workloads.memory import sizes_of
 from acotui.workloads.two_opt import climbers
 from acotui.workloads.two_opt.optima import Optima
@@ -183,7 +184,8 @@ def test_defaults_fit_the_job(every_device):
     def plan(source, device=card, search="pruned", **limits):
         job = Job(load(source), **limits)
         options = climbers.resolve(TwoOptOptions(search=search), job, device)
-        return climbers._plan(options, job, device, job.cities.size, options.climbers)
+        distances = Distances.of(job.cities, device, climbers.TABLE_UP_TO)
+        return climbers._plan(options, distances, device, job.cities.size, options.climbers)
 
     many, one = plan("random:100", steps=10**6), plan("random:100000", steps=1)
     assert (many.climbers, many.crew, one.climbers, one.crew) == (2640, 1, 1, 2640)

@@ -6,7 +6,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from acotui.problems.metrics import METRICS, Floats
+from acotui.problems.metrics import METRICS, Floats, Formula
 
 Integers = NDArray[np.integer[Any]]
 
@@ -31,6 +31,11 @@ class Cities(msgspec.Struct, frozen=True, kw_only=True, eq=False):
     @property
     def size(self) -> int:
         return len(self.labels)
+
+    @property
+    def formula(self) -> Formula | None:
+        """None where a device cannot work a distance out."""
+        return None if self.weights is not None else METRICS[self.metric].formula
 
     @property
     def is_lost_in_rounding(self) -> bool:
@@ -65,8 +70,13 @@ def numbered_from_one(count: int) -> Integers:
     return np.arange(1, count + 1)
 
 
+def narrowest_type(largest: int) -> np.dtype[Any]:
+    """The smallest unsigned type, of 16 bits or more, that holds it."""
+    return np.promote_types(np.min_scalar_type(largest), np.uint16)
+
+
 def narrowed(values: Integers) -> Integers:
-    """The same values in the smallest type, of 16 bits or more, that holds them."""
+    """The same values in their narrowest type."""
     if values.min() < 0:
         return values
-    return values.astype(np.promote_types(np.min_scalar_type(values.max()), np.uint16), copy=False)
+    return values.astype(narrowest_type(int(values.max())), copy=False)

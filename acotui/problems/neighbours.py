@@ -4,7 +4,6 @@ import numpy as np
 
 from acotui.problems.cities import Cities, Integers
 from acotui.problems.matrix import distance_matrix, nearest_neighbours
-from acotui.problems.metrics import METRICS
 
 # Up to here a whole matrix takes less time than importing SciPy.
 _MOST_WITHOUT_TREE = 2500
@@ -16,7 +15,7 @@ def nearest_cities(cities: Cities, count: int, matrix: Integers | None = None) -
 
     `matrix` saves computing it again, and never changes the answer.
     """
-    formula = None if cities.weights is not None else METRICS[cities.metric].formula
+    formula = cities.formula
     if formula is None or cities.size <= _MOST_WITHOUT_TREE:
         return nearest_neighbours(distance_matrix(cities) if matrix is None else matrix, count)
 

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from acotui.devices.device import Defines
 from acotui.devices.info import DeviceInfo
 from acotui.errors import InputError
-from acotui.problems.cities import Cities
+from acotui.problems.cities import Cities, narrowest_type
 from acotui.problems.limits import MAX_MATRIX_CITIES, check_city_count
 from acotui.problems.matrix import distance_matrix
-from acotui.problems.metrics import METRICS, Formula
+from acotui.problems.metrics import Formula
 from acotui.profiling.work import Work
 from acotui.workloads.memory import Shape
 
@@ -22,7 +22,6 @@ _GEO_FARTHEST = 20_040
 
 @dataclass(frozen=True)
 class Distances:
-    # None where the device cannot work a distance out.
     formula: Formula | None
     axes: int
     # No distance is longer.
@@ -33,7 +32,7 @@ class Distances:
     @classmethod
     def of(cls, cities: Cities, device: DeviceInfo, table_up_to: int) -> "Distances":
         """Up to `table_up_to` cities, a table is quicker than the formula."""
-        formula = None if cities.weights is not None else METRICS[cities.metric].formula
+        formula = cities.formula
         if formula is None:
             check_city_count(cities.size, as_matrix=True)
             longest = _GEO_FARTHEST if cities.weights is None else int(cities.weights.max())
@@ -61,7 +60,7 @@ class Distances:
 
     def shape(self, size: int) -> Shape:
         if self.is_table:
-            return (size, size), np.promote_types(np.min_scalar_type(self.longest), np.uint16)
+            return (size, size), narrowest_type(self.longest)
         return (size, self.axes), np.dtype("f8")
 
     def values(self, cities: Cities) -> NDArray[Any]:
@@ -94,4 +93,4 @@ class Distances:
 
 def city_type(size: int) -> np.dtype[Any]:
     """It holds the count of cities too."""
-    return np.dtype("u2" if size < 2**16 else "u4")
+    return narrowest_type(size)

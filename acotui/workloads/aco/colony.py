@@ -143,7 +143,7 @@ class Colony:
         self._reported_steps = self._steps
         # A step in progress has a tally too, once its first ants have been sent.
         with self._meter.reading(self.buffers["tallies"]) as ring:
-            tallies = ring.take(np.arange(steps.start, steps.stop + self._is_mid_step), mode="wrap")
+            tallies = ring[np.arange(steps.start, steps.stop + self._is_mid_step) % TALLIES]
         slow = np.stack([tallies["nearby_draws"], tallies["scanned_blocks"]], axis=1).astype(
             np.int64
         )

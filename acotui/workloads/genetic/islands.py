@@ -31,10 +31,9 @@ _EPOCH_CITIES = 2**20
 _STEP_CITIES = 2**15
 
 
-def _plan(options: GeneticOptions, job: Job, device: DeviceInfo, islands: int) -> Plan:
+def _plan(options: GeneticOptions, job: Job, distances: Distances, islands: int) -> Plan:
     assert options.population
     cities = job.cities
-    distances = Distances.of(cities, device, TABLE_UP_TO)
     return Plan(
         cities.size, distances, cities.symmetric, islands, options.population, options.migration
     )
@@ -49,12 +48,13 @@ def resolve(options: GeneticOptions, job: Job, device: DeviceInfo) -> GeneticOpt
     check_solvable(job.cities)
     population = options.population or _usual_population(job.cities.size)
     options = replace(options, population=population)
+    distances = Distances.of(job.cities, device, TABLE_UP_TO)
 
     def of_islands(count: int) -> dict[str, Shape]:
-        return _plan(options, job, device, count).buffers()
+        return _plan(options, job, distances, count).buffers()
 
     def of_population(count: int) -> dict[str, Shape]:
-        return _plan(replace(options, population=count), job, device, 1).buffers()
+        return _plan(replace(options, population=count), job, distances, 1).buffers()
 
     check_fits(device, population, of_population, "tours on an island")
     filling = resident_teams(device)
@@ -78,12 +78,13 @@ class Islands:
     def __init__(self, options: GeneticOptions, job: Job, meter: Meter) -> None:
         assert options.islands and options.epoch
         device = meter.device
-        self.plan = plan = _plan(options, job, device.info, options.islands)
+        distances = Distances.of(job.cities, device.info, TABLE_UP_TO)
+        self.plan = plan = _plan(options, job, distances, options.islands)
         self._meter, self._epoch_steps = meter, options.epoch
         self.buffers = meter.allocate_all(plan.buffers())
-        distances = plan.distances.values(job.cities)
-        matrix = distances if plan.distances.is_table else None
-        meter.write(self.buffers["distances"], distances)
+        values = distances.values(job.cities)
+        matrix = values if distances.is_table else None
+        meter.write(self.buffers["distances"], values)
         meter.write(self.buffers["neighbours"], nearest_cities(job.cities, plan.neighbours, matrix))
         self._launches = Launches(plan, options.ratio, job.seed, meter, self.buffers)
 

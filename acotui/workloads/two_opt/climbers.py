@@ -1,6 +1,7 @@
 """2-opt on a device: setting climbers up, running them in rounds, and reading what they found."""
 
 from collections.abc import Iterator
+from functools import partial
 from time import perf_counter
 from typing import Any
 
@@ -30,8 +31,10 @@ _GENTLE_ROUNDS_PER_CLIMB = 50
 _MOST_DOTS = 512
 
 
-def _plan(options: TwoOptOptions, job: Job, device: DeviceInfo, size: int, climbers: int) -> Plan:
-    distances, pruned = Distances.of(job.cities, device, TABLE_UP_TO), options.search == "pruned"
+def _plan(
+    options: TwoOptOptions, distances: Distances, device: DeviceInfo, size: int, climbers: int
+) -> Plan:
+    pruned = options.search == "pruned"
     return Plan(size, distances, pruned, climbers, Sharing(size, pruned, device).crew(climbers))
 
 
@@ -45,20 +48,21 @@ def resolve(options: TwoOptOptions, job: Job, device: DeviceInfo) -> TwoOptOptio
             f"{cities.name} is asymmetric ({a} to {b} is not {b} to {a}), and 2-opt reverses parts "
             "of a tour; use aco or ga, or average the matrix with its transpose"
         )
-    check_fits(device, cities.size, lambda size: _plan(options, job, device, size, 1).buffers())
+    plan = partial(_plan, options, Distances.of(cities, device, TABLE_UP_TO), device)
+    check_fits(device, cities.size, lambda size: plan(size, 1).buffers())
     sharing = Sharing(cities.size, options.search == "pruned", device)
     wanted = options.climbers or sharing.climbers(job.steps, job.seconds)
     # More than the device runs at once would only wait their turn.
     wanted = min(wanted, resident_teams(device), job.steps or wanted)
-    fitting = most_that_fit(
-        device, wanted, lambda count: _plan(options, job, device, cities.size, count).buffers()
-    )
+    fitting = most_that_fit(device, wanted, lambda count: plan(cities.size, count).buffers())
     return replace(options, climbers=max(1, fitting))
 
 
 def start(options: TwoOptOptions, job: Job, meter: Meter) -> "Climbers":
     assert options.climbers
-    plan = _plan(options, job, meter.device.info, job.cities.size, options.climbers)
+    device = meter.device.info
+    distances = Distances.of(job.cities, device, TABLE_UP_TO)
+    plan = _plan(options, distances, device, job.cities.size, options.climbers)
     return Climbers(plan, job, meter)
 
 

@@ -23,18 +23,23 @@ class Optima:
         """In the order of their climbs."""
         if not len(lengths):
             return
-        for step in self._milestones.among(range(self.count, self.count + len(lengths))):
-            taken, lengths = np.split(lengths, [step + 1 - self.count])
-            self._take(taken)
+        end, rest = self.count + len(lengths), lengths
+        for step in self._milestones.among(range(self.count, end)):
+            rest = self._tally(rest, step + 1)
             self._best.append((self.count, float(self._shortest)))
             self._mean.append((self.count, self._sum / self.count))
-        if len(lengths):
-            self._take(lengths)
+        self._tally(rest, end)
+        self._bin(lengths)
 
-    def _take(self, lengths: Integers) -> None:
-        self.count += len(lengths)
-        self._sum += float(lengths.sum(dtype=np.float64))
-        self._shortest = min(self._shortest, int(lengths.min()))
+    def _tally(self, lengths: Integers, up_to: int) -> Integers:
+        """Takes lengths until the count is `up_to`, and gives back the rest."""
+        taken = lengths[: up_to - self.count]
+        self.count = up_to
+        self._sum += float(taken.sum(dtype=np.float64))
+        self._shortest = int(taken.min(initial=self._shortest))
+        return lengths[len(taken) :]
+
+    def _bin(self, lengths: Integers) -> None:
         self._longest = max(self._longest, int(lengths.max()))
         shift = ((self._longest - self._shortest) // _MOST_BINS).bit_length()
         first_bin = self._shortest >> shift
