@@ -1,0 +1,1 @@
+"""Load, memory, temperature, power, clocks and throttling, polled while a device works."""

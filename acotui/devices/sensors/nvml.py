@@ -1,0 +1,47 @@
+"""An NVIDIA card's sensors, whichever API drives it."""
+
+from typing import Any
+
+import pynvml
+
+from acotui.devices.nvidia import ask
+from acotui.devices.sensors.readers import Sensors, reasons_in, seldom
+
+# The other bits stand for an idle card, or for clocks that someone has chosen.
+_THROTTLE_BITS = {"power": 0x04 | 0x80, "heat": 0x20 | 0x40}
+_HARDWARE_SLOWDOWN = 0x08
+
+
+def _throttle_reasons(card: Any) -> tuple[str, ...]:
+    bits = ask(pynvml.nvmlDeviceGetCurrentClocksThrottleReasons, card)
+    # Older cards slow down without saying why.
+    return reasons_in(bits, _THROTTLE_BITS) or reasons_in(bits, {"hardware": _HARDWARE_SLOWDOWN})
+
+
+def _has_other_users(card: Any) -> bool:
+    """Counts, since our own process has another id outside a container."""
+    computing = ask(pynvml.nvmlDeviceGetComputeRunningProcesses, card)
+    if len(computing) <= 1:
+        return False
+    # A desktop's programs can be on both lists, and on Windows they all are.
+    drawing = {each.pid for each in ask(pynvml.nvmlDeviceGetGraphicsRunningProcesses, card) or ()}
+    return sum(each.pid not in drawing for each in computing) > 1
+
+
+def sensors(pci_address: str | None) -> Sensors:
+    card = pci_address and ask(pynvml.nvmlDeviceGetHandleByPciBusId, pci_address)
+    if not card:
+        return Sensors()
+    return Sensors(
+        load=lambda: ask(pynvml.nvmlDeviceGetUtilizationRates, card).gpu / 100,
+        memory_used_bytes=seldom(lambda: ask(pynvml.nvmlDeviceGetMemoryInfo, card).used, 1),
+        temperature_c=seldom(
+            lambda: ask(pynvml.nvmlDeviceGetTemperature, card, pynvml.NVML_TEMPERATURE_GPU), 1
+        ),
+        power_w=lambda: ask(pynvml.nvmlDeviceGetPowerUsage, card) / 1e3,
+        energy_j=lambda: ask(pynvml.nvmlDeviceGetTotalEnergyConsumption, card) / 1e3,
+        clock_mhz=lambda: ask(pynvml.nvmlDeviceGetClockInfo, card, pynvml.NVML_CLOCK_SM),
+        memory_clock_mhz=lambda: ask(pynvml.nvmlDeviceGetClockInfo, card, pynvml.NVML_CLOCK_MEM),
+        throttle_reasons=lambda: _throttle_reasons(card),
+        has_other_users=seldom(lambda: _has_other_users(card), 1),
+    )

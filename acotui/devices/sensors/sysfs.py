@@ -1,0 +1,41 @@
+"""Finds and reads a card's files in Linux's sysfs."""
+
+import os
+from pathlib import Path
+
+from acotui.devices.sensors.readers import Reader, attempt
+
+PCI_DEVICES = Path("/sys/bus/pci/devices")
+
+
+def contents(file: Path) -> bytes:
+    """Each system call hands the GIL over and back, and `read_bytes` makes twice as many."""
+    descriptor = os.open(file, os.O_RDONLY)
+    try:
+        return os.read(descriptor, 4096)
+    finally:
+        os.close(descriptor)
+
+
+def _text(file: Path) -> str | None:
+    return attempt(lambda: contents(file).decode().strip())
+
+
+def find_card(pci_address: str | None, vendor_id: str) -> Path | None:
+    if pci_address:
+        return PCI_DEVICES / pci_address
+    gpus = (drm.parent for drm in PCI_DEVICES.glob("*/drm"))
+    cards = [gpu for gpu in gpus if _text(gpu / "vendor") == vendor_id]
+    return cards[0] if len(cards) == 1 else None
+
+
+def hwmon_of(card: Path, *drivers: str) -> Path:
+    """The whole card's folder, since i915 can add one for each tile. It may not exist."""
+    names = card.glob("hwmon/hwmon*/name")
+    return next((name.parent for name in names if _text(name) in drivers), card / "hwmon")
+
+
+def number(folder: Path, *patterns: str, per_unit: float = 1) -> Reader:
+    """Reads the first file that matches, which is looked for only once."""
+    files = [file for pattern in patterns for file in folder.glob(pattern)]
+    return lambda: attempt(lambda: int(contents(files[0])) / per_unit)
