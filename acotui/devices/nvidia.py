@@ -13,7 +13,7 @@ _CORES_PER_UNIT = {
 }
 
 
-def _ask(query: Callable[..., Any], *arguments: Any) -> Any:
+def ask(query: Callable[..., Any], *arguments: Any) -> Any:
     """Single queries fail under MIG, WSL and Jetson; each costs only its own answer."""
     try:
         pynvml.nvmlInit()
@@ -24,18 +24,18 @@ def _ask(query: Callable[..., Any], *arguments: Any) -> Any:
 
 def newest_cuda_supported() -> int | None:
     """The major version, or None without a working driver."""
-    version = _ask(pynvml.nvmlSystemGetCudaDriverVersion)
+    version = ask(pynvml.nvmlSystemGetCudaDriverVersion)
     return version // 1000 if version else None
 
 
 def card_specs(pci_address: str | None, architecture: int, compute_units: int) -> dict[str, Any]:
     specs = {
-        "driver_version": _ask(pynvml.nvmlSystemGetDriverVersion),
+        "driver_version": ask(pynvml.nvmlSystemGetDriverVersion),
         "cores": _CORES_PER_UNIT.get(architecture, 0) * compute_units,
     }
-    if card := pci_address and _ask(pynvml.nvmlDeviceGetHandleByPciBusId, pci_address):
+    if card := pci_address and ask(pynvml.nvmlDeviceGetHandleByPciBusId, pci_address):
         top_clock = pynvml.nvmlDeviceGetMaxClockInfo
-        specs["clock_mhz"] = _ask(top_clock, card, pynvml.NVML_CLOCK_SM)
-        specs["memory_clock_mhz"] = _ask(top_clock, card, pynvml.NVML_CLOCK_MEM)
-        specs["bus_width_bits"] = _ask(pynvml.nvmlDeviceGetMemoryBusWidth, card)
+        specs["clock_mhz"] = ask(top_clock, card, pynvml.NVML_CLOCK_SM)
+        specs["memory_clock_mhz"] = ask(top_clock, card, pynvml.NVML_CLOCK_MEM)
+        specs["bus_width_bits"] = ask(pynvml.nvmlDeviceGetMemoryBusWidth, card)
     return {name: value for name, value in specs.items() if value}
