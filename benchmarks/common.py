@@ -1,9 +1,12 @@
-"""What the solvers' benchmarks share: their arguments and their tables."""
+"""What the benchmarks share: their arguments, their devices and their tables."""
 
 import argparse
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import acotui
+from acotui.devices.drivers import load_backend
 
 
 def argument_parser(doc):
@@ -16,6 +19,16 @@ def argument_parser(doc):
 
 def devices(arguments):
     return [each for each in acotui.list_devices() if each.id in (arguments.device or [each.id])]
+
+
+def _opened_for(function, info, *arguments):
+    return function(load_backend(info.driver).open_device(info), *arguments)
+
+
+def beside_driver(function, info, *arguments):
+    """Calls `function(device, ...)` in a process of its own, since one process takes one driver."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(_opened_for, function, info, *arguments).result()
 
 
 def sources_of(arguments, sizes):

@@ -129,7 +129,7 @@ def run_climbers(
     lengths = meter.read(solver.buffers["results"])[1 : steps + 1].tolist()
     best = [each.improved for each in reports if each.improved][-1]
     meter.settle()
-    return Climbs(lengths, reports, best, meter.profile(1.0, None))
+    return Climbs(lengths, reports, best, meter.profile(1.0))
 
 
 @dataclass
@@ -169,7 +169,7 @@ def round_trip(device, array, shares_host_memory):
     with device.access(buffer, False, copies.append) as source:
         result = source.copy()
     device.finish()
-    return result, [timer() for timer in copies]
+    return result, [timer.seconds() for timer in copies]
 
 
 def run_on_faulty_device(device, spec, field):

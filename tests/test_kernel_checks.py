@@ -1,30 +1,23 @@
 """Checks of the kernels that need no GPU: NVIDIA's compiler, and Oclgrind's race detector."""
 
 import ctypes
-import multiprocessing
-import os
-from concurrent.futures import ProcessPoolExecutor
 from importlib import metadata
-from pathlib import Path
 
 import instances
 import on_device
 import pytest
 from helpers import ROOT, missing
+from oclgrind import under_oclgrind
 
-from acotui.devices.drivers import load_backend
-from acotui.devices.info import Driver
 from acotui.devices.source import program_source
 from acotui.devices.teams import nvidia_shapes
 from acotui.problems.inputs import load
 from acotui.workloads.aco.plan import KERNEL_FILES, Plan
-from acotui.workloads.ceilings import probes
+from acotui.workloads.ceilings import survey
 from acotui.workloads.distances import Distances
 from acotui.workloads.genetic import plan as genetic
 from acotui.workloads.two_opt import plan as two_opt
 from acotui.workloads.two_opt.estimates import estimates_of
-
-OCLGRIND = Path("/usr/lib/oclgrind/liboclgrind-rt-icd.so")
 
 
 @pytest.fixture(scope="module")
@@ -81,7 +74,8 @@ def test_every_kernel_compiles_as_cuda(compile_cuda, every_device, architecture,
         Plan(20_000, 20_000, 0, False, 8, team),
     ]
     programs = [(KERNEL_FILES, plan.defines(48 * 1024)) for plan in plans]
-    programs += [(probes.KERNEL_FILES, probes.DEFINES), (["portable/self_test.cl"], {})]
+    programs += [(survey.KERNEL_FILES, survey.defines(team, has_doubles=True))]
+    programs += [(["portable/self_test.cl", "portable/gate.cl"], {})]
     programs += tour_programs(every_device[-1], team)
     for files, defines in programs:
         assert not compile_cuda(architecture, program_source(files, team, defines))
@@ -94,20 +88,9 @@ def test_the_compiler_can_refuse(compile_cuda):
     assert "undefined" in compile_cuda(90, "__global__ void broken() { nonsense(); }")
 
 
-def under_oclgrind(log, form, function, *arguments, **keywords):
-    os.environ.update(OCLGRIND_DATA_RACES="1", OCLGRIND_LOG=str(log))
-    driver = Driver("opencl", "Oclgrind", str(OCLGRIND))
-    [info] = load_backend(driver).list_devices(driver)
-    assert info.kind == "other"
-    return on_device.call(info, form, function, arguments, keywords)
-
-
 def oclgrind_complaints(tmp_path, *job, **keywords):
-    if not OCLGRIND.exists():
-        missing("Oclgrind")
     log = tmp_path / "oclgrind.log"
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        pool.submit(under_oclgrind, log, *job, **keywords).result()
+    under_oclgrind({"OCLGRIND_DATA_RACES": "1", "OCLGRIND_LOG": str(log)}, *job, **keywords)
     return log.read_text()
 
 
@@ -146,7 +129,7 @@ def racing_kernel(device):
 
     source = "kernel void race(global int *x) { x[0] = get_global_id(0); }"
     target = cl.Buffer(device._context, cl.mem_flags.READ_WRITE, 4)
-    cl.Program(device._context, source).build().race(device._queue, (8,), (8,), target).wait()
+    cl.Program(device._context, source).build().race(device.queue, (8,), (8,), target).wait()
 
 
 def test_oclgrind_sees_a_real_race(tmp_path):

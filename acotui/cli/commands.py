@@ -29,6 +29,7 @@ def run(
     out: Path | None,
     record: Path | None,
     as_json: bool,
+    evidence: bool,
     **options: Any,
 ) -> None:
     controls = {name: options.pop(name) for name in Controls.__struct_fields__}
@@ -38,31 +39,32 @@ def run(
         with output.live_progress() as show_progress:
             attend(started, show_progress)
     finally:
-        conclude(started.state, out, as_json)
+        conclude(started.state, out, as_json, evidence)
 
 
-def conclude(state: RunState, out: Path | None, as_json: bool) -> None:
+def conclude(state: RunState, out: Path | None, as_json: bool, evidence: bool = False) -> None:
     """The tour is saved and the result printed, even if the other fails."""
     try:
         if out:
             save_tour(state, out)
     finally:
-        output.print_run(state, as_json)
+        output.print_run(state, as_json, evidence)
     if state.error:
         raise DeviceError(failure_of(state))
 
 
-def show(record: Path, as_json: bool) -> None:
-    output.print_run(read_record(record), as_json)
+def show(record: Path, as_json: bool, evidence: bool) -> None:
+    output.print_run(read_record(record), as_json, evidence)
 
 
 def devices(measure: bool, device: str | None, as_json: bool) -> None:
     inventory = discovery.discover()
     listed = list(inventory.devices) if device is None else [inventory.pick(device)]
-    failures = []
+    failures, measured = [], set()
     for index, each in enumerate(listed if measure else []):
         try:
             listed[index] = discovery.measure(each)
+            measured.add(each.id)
         except DeviceError as error:
             failures.append(str(error))
 
@@ -72,7 +74,7 @@ def devices(measure: bool, device: str | None, as_json: bool) -> None:
         width = output.width()
         lines: list[Line] = []
         for each in listed:
-            lines += [*device_report(each, TERMINAL, width), []]
+            lines += [*device_report(each, TERMINAL, width, in_full=each.id in measured), []]
         # Not wrapped, so that a fix can be copied whole.
         lines += unavailable_lines(inventory.unavailable, TERMINAL, 10**4)
         output.print_lines(lines)

@@ -27,6 +27,10 @@ def flags_of(struct: type[msgspec.Struct]) -> list[click.Parameter]:
     return flags
 
 
+def evidence_flag() -> click.Option:
+    return click.Option(["--evidence"], is_flag=True, help="Also print what the verdicts rest on.")
+
+
 def json_flag() -> click.Option:
     return click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON object.")
 

@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 import click
 
-from acotui.cli.flags import FILE, flags_of, json_flag, run_flags
+from acotui.cli.flags import FILE, evidence_flag, flags_of, json_flag, run_flags
 from acotui.errors import AcotuiError
 from acotui.printable import printable
 from acotui.runs.controls import DEFAULT_SECONDS
@@ -43,6 +43,7 @@ def _workload_command(workload: Workload) -> click.Command:
             *flags_of(workload.options),
             *run_flags(),
             click.Option(["--record"], type=FILE, metavar="FILE", help="Keep the run there."),
+            evidence_flag(),
             json_flag(),
         ],
         help=f"{workload.title}. A step is one {workload.step_name}.\n\n{_INPUT_HELP} With no "
@@ -66,7 +67,7 @@ _COMMANDS = [
         "devices",
         callback=partial(_call, "devices"),
         params=[
-            click.Option(["--measure"], is_flag=True, help="Measure bandwidth and arithmetic."),
+            click.Option(["--measure"], is_flag=True, help="Measure every ceiling afresh."),
             click.Option(["--device"], metavar="DEVICE", help="Only this one."),
             json_flag(),
         ],
@@ -92,7 +93,7 @@ _COMMANDS = [
     click.Command(
         "show",
         callback=partial(_call, "show"),
-        params=[click.Argument(["record"], type=FILE), json_flag()],
+        params=[click.Argument(["record"], type=FILE), evidence_flag(), json_flag()],
         help="Print the result of a run kept with --record.",
     ),
 ]

@@ -13,7 +13,7 @@ from rich.text import Text
 from acotui.runs.result import result_of
 from acotui.runs.state import RunState
 from acotui.views.palette import TERMINAL
-from acotui.views.summary import run_report
+from acotui.views.report import evidence_report, run_report
 from acotui.views.text import Line
 
 _WIDEST = 100
@@ -48,11 +48,13 @@ def print_json(value: Any) -> None:
     sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")
 
 
-def print_run(state: RunState, as_json: bool) -> None:
+def print_run(state: RunState, as_json: bool, evidence: bool = False) -> None:
     if as_json:
         print_json(result_of(state))
     elif state.best:
         print_lines(run_report(state, TERMINAL, width(), live=False))
+        if evidence and state.profile:
+            print_lines(evidence_report(state, state.profile, TERMINAL, width()))
 
 
 @contextmanager

@@ -1,23 +1,29 @@
 """The Device interface on CuPy."""
 
 import ctypes
+import io
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from math import prod
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from acotui.devices import nvidia
-from acotui.devices.device import Buffer, Defines, Device, Kernel, Timer
+from acotui.devices.ceilings import Clock
+from acotui.devices.device import Buffer, Defines, Device, Kernel
 from acotui.devices.drivers import DriverUnavailableError
 from acotui.devices.info import DeviceInfo, Driver, pci_address
-from acotui.devices.source import build_failure, program_source
+from acotui.devices.remembered import build_log
+from acotui.devices.resources import Resources
+from acotui.devices.source import build_failure, file_of, program_source
 from acotui.devices.teams import chosen_shapes, nvidia_shapes
+from acotui.devices.timers import HostTimer, Timer
 
-_RESERVED_BYTES_PER_GROUP = 1024
+# Each takes about a microsecond.
+_GATE_POLLS = np.int32(300)
 
 
 def _unavailable(reason: str) -> DriverUnavailableError:
@@ -93,69 +99,121 @@ def open_device(info: DeviceInfo) -> Device:
     return CudaDevice(info)
 
 
-def _timed(command: Callable[..., object], *arguments: object) -> Timer:
-    start, end = cupy.cuda.Event(), cupy.cuda.Event()
-    start.record()
-    command(*arguments)
-    end.record()
-    return lambda: float(cupy.cuda.get_elapsed_time(start, end)) * 1e-3
+class _EventTimer:
+    def __init__(self, command: Callable[..., object], *arguments: object) -> None:
+        self._start, self._end = cupy.cuda.Event(), cupy.cuda.Event()
+        self._start.record()
+        command(*arguments)
+        self._end.record()
+
+    def seconds(self) -> float:
+        return float(cupy.cuda.get_elapsed_time(self._start, self._end)) * 1e-3
+
+    def seconds_since(self, first: Self) -> float:
+        return float(cupy.cuda.get_elapsed_time(first._start, self._start)) * 1e-3
+
+
+def _as_array(buffer: Buffer) -> NDArray[Any]:
+    shared = (ctypes.c_char * buffer.nbytes).from_address(buffer.handle.ptr)
+    return np.frombuffer(memoryview(shared), buffer.dtype).reshape(buffer.shape)
 
 
 class CudaDevice:
     def __init__(self, info: DeviceInfo) -> None:
         self.info = info
+        self.clock: Clock = "device"
         cupy.cuda.Device(info.index_in_driver).use()
         self.properties = runtime.getDeviceProperties(info.index_in_driver)
         self.team = chosen_shapes(nvidia_shapes(_architecture(self.properties)))[0]
+        opened = self.allocate((1,), np.dtype(np.uint32), on_host=True)
+        self._gate = self.build(["portable/gate.cl"], {}).kernel("gate", [opened])
+        self._opened = _as_array(opened)
+        self.finish()
 
     def build(self, files: Sequence[str], defines: Defines) -> "CudaProgram":
-        module = cupy.RawModule(code=program_source(files, self.team, defines))
+        source, said = program_source(files, self.team, defines), io.StringIO()
+        module = cupy.RawModule(code=source, options=("--ptxas-options=-v",))
         try:
-            module.compile()
+            module.compile(log_stream=said)
         except cupy.cuda.compiler.CompileException as error:
             raise build_failure(str(error)) from None
-        return CudaProgram(module, self)
+        return CudaProgram(module, self, files, build_log(self.info, source, said.getvalue()))
 
-    def allocate(self, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Buffer:
+    def _timed(self, command: Callable[..., object], *arguments: object) -> Timer:
+        if self.clock == "host":
+            return HostTimer.around(lambda: command(*arguments), self.finish)
+        return _EventTimer(command, *arguments)
+
+    def timed_launch(self, function: Callable[..., object], *arguments: object) -> Timer:
+        """An idle card would start the clock, and then wait up to 25 us for the launch."""
+        if self.clock == "host":
+            return self._timed(function, *arguments)
+        ticket = self._opened[0] + np.uint32(1)
+        self._gate(1, (ticket, _GATE_POLLS), False)
+        timer = self._timed(function, *arguments)
+        self._opened[0] = ticket
+        return timer
+
+    def allocate(
+        self, shape: tuple[int, ...], dtype: np.dtype[Any], on_host: bool = False
+    ) -> Buffer:
         size = prod(shape) * dtype.itemsize
-        if self.info.shares_host_memory:
+        on_host |= self.info.shares_host_memory
+        if on_host:
             memory = cupy.cuda.PinnedMemory(size, runtime.hostAllocMapped)
         else:
             memory = cupy.cuda.Memory(size)
         runtime.memsetAsync(memory.ptr, 0, size, 0)
-        return Buffer(memory, shape, dtype)
+        return Buffer(memory, shape, dtype, on_host)
+
+    def _copy(self, target: int, source: int, size: int) -> Timer:
+        return self._timed(runtime.memcpy, target, source, size, runtime.memcpyDefault)
+
+    def upload(self, buffer: Buffer, values: NDArray[Any]) -> Timer:
+        return self._copy(buffer.handle.ptr, values.ctypes.data, values.nbytes)
 
     @contextmanager
     def access(
         self, buffer: Buffer, write: bool, on_copy: Callable[[Timer], None]
     ) -> Iterator[NDArray[Any]]:
-        address, size = buffer.handle.ptr, buffer.nbytes
-        if self.info.shares_host_memory:
+        if buffer.on_host:
             self.finish()
-            shared = (ctypes.c_char * size).from_address(address)
-            yield np.frombuffer(memoryview(shared), buffer.dtype).reshape(buffer.shape)
+            yield _as_array(buffer)
             return
         staged = np.zeros(buffer.shape, buffer.dtype)
-        host = staged.ctypes.data
         if not write:
-            on_copy(_timed(runtime.memcpy, host, address, size, runtime.memcpyDeviceToHost))
+            on_copy(self._copy(staged.ctypes.data, buffer.handle.ptr, buffer.nbytes))
         yield staged
         if write:
-            on_copy(_timed(runtime.memcpy, address, host, size, runtime.memcpyHostToDevice))
+            on_copy(self.upload(buffer, staged))
 
     def finish(self) -> None:
         runtime.deviceSynchronize()
 
 
 class CudaProgram:
-    def __init__(self, module: Any, device: CudaDevice) -> None:
-        self._module, self._team, self._properties = module, device.team, device.properties
+    def __init__(self, module: Any, device: CudaDevice, files: Sequence[str], log: str) -> None:
+        self._module, self._device, self._files, self.log = module, device, files, log
+        self._team, self._properties = device.team, device.properties
+
+    def resources(self, name: str) -> Resources:
+        function, units = self._module.get_function(name), self._device.info.compute_units
+        architecture, local = _architecture(self._properties), function.shared_size_bytes
+        warps = nvidia.resident_warps(architecture, function.num_regs, local, self._team.per_group)
+        return Resources(
+            registers=function.num_regs,
+            spilled_bytes=function.local_size_bytes,
+            local_memory_bytes=local,
+            resident_teams=units * warps,
+            most_teams=units * nvidia.most_warps(architecture),
+            source=file_of(name, self._files),
+        )
 
     def _leave_rest_to_cache(self, function: Any, groups: int) -> None:
         """Local memory and the L1 cache share one store. Left alone, the driver reserves local
         memory for all the groups that could fit, however few are launched."""
         resident = -(-groups // self._properties["multiProcessorCount"])
-        needed = resident * (function.shared_size_bytes + _RESERVED_BYTES_PER_GROUP)
+        needed = resident * (function.shared_size_bytes + nvidia.RESERVED_BYTES_PER_GROUP)
         percent = -(-100 * needed // self._properties["sharedMemPerMultiprocessor"])
         function.preferred_shared_memory_carveout = min(100, percent)
 
@@ -173,7 +231,7 @@ class CudaProgram:
                 self._leave_rest_to_cache(function, most_groups)
             grid, arguments = (team.groups_for(teams),), (*pointers, *scalars)
             if timed:
-                return _timed(function, grid, block, arguments)
+                return self._device.timed_launch(function, grid, block, arguments)
             function(grid, block, arguments)
             return None
 

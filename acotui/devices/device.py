@@ -9,11 +9,12 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from acotui.devices.ceilings import Clock
 from acotui.devices.info import DeviceInfo
+from acotui.devices.resources import Resources
 from acotui.devices.teams import TeamShape
+from acotui.devices.timers import Timer
 
-# Gives the seconds that a command took, by the device's own clock, once it has finished.
-Timer = Callable[[], float]
 Defines = Mapping[str, int | str]
 
 
@@ -22,6 +23,8 @@ class Buffer:
     handle: Any
     shape: tuple[int, ...]
     dtype: np.dtype[Any]
+    # In the host's memory, where the device reaches it with no copy.
+    on_host: bool
 
     @property
     def nbytes(self) -> int:
@@ -34,6 +37,10 @@ class Kernel(Protocol):
 
 
 class Program(Protocol):
+    log: str
+
+    def resources(self, name: str) -> Resources: ...
+
     def kernel(self, name: str, buffers: Sequence[Buffer]) -> Kernel:
         """Binds a kernel's leading arguments. Its scalars follow them, at each launch."""
 
@@ -41,19 +48,26 @@ class Program(Protocol):
 class Device(Protocol):
     info: DeviceInfo
     team: TeamShape
+    # Which clock its timers read. Anyone may change it.
+    clock: Clock
 
     def build(self, files: Sequence[str], defines: Defines) -> Program:
         """Compiles files of `kernels/` as one program."""
 
-    def allocate(self, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Buffer:
-        """A buffer of zeros."""
+    def allocate(
+        self, shape: tuple[int, ...], dtype: np.dtype[Any], on_host: bool = False
+    ) -> Buffer:
+        """A buffer of zeros. Where memory is shared, all are on the host."""
+
+    def upload(self, buffer: Buffer, values: NDArray[Any]) -> Timer:
+        """Copies the values in, and waits for that."""
 
     def access(
         self, buffer: Buffer, write: bool, on_copy: Callable[[Timer], None]
     ) -> AbstractContextManager[NDArray[Any]]:
         """The buffer as an array, either to read or to overwrite whole, inside the block only.
 
-        Memory shared with the host is handed over as it is. Otherwise it is copied, and
+        A buffer on the host is handed over as it is. Otherwise it is copied, and
         `on_copy` gets the copy's timer.
         """
 

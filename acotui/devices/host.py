@@ -1,11 +1,17 @@
 """Facts about the host's processor that OpenCL runtimes leave out or get wrong."""
 
+import os
+import sys
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import cycle, repeat
 from pathlib import Path
 from typing import Any
 
 import psutil
 
-from acotui.devices.info import HOST_CPU
+from acotui.devices.info import HOST_CPU, DeviceInfo
 
 _CPU = Path("/sys/devices/system/cpu/cpu0")
 
@@ -36,3 +42,24 @@ def cache_sizes(cpu: Path) -> dict[str, int]:
         except (OSError, ValueError):
             continue
     return sizes
+
+
+@contextmanager
+def driver_threads_spread(device: DeviceInfo) -> Iterator[None]:
+    """Linux wakes PoCL's threads on one core for short launches, which would halve a ceiling."""
+    if sys.platform != "linux" or not device.runtime.startswith("Portable"):
+        yield
+        return
+    cores, ours = os.sched_getaffinity(0), {thread.native_id for thread in threading.enumerate()}
+    threads = sorted({thread.id for thread in psutil.Process().threads()} - ours)
+
+    def confine(places: Iterable[set[int]]) -> None:
+        for thread, place in zip(threads, places, strict=False):
+            with suppress(OSError):
+                os.sched_setaffinity(thread, place)
+
+    confine({core} for core in cycle(sorted(cores)))
+    try:
+        yield
+    finally:
+        confine(repeat(cores))

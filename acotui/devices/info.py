@@ -4,6 +4,8 @@ from typing import Literal
 
 import msgspec
 
+from acotui.devices.ceilings import Ceilings
+
 Api = Literal["cuda", "opencl"]
 Kind = Literal["discrete GPU", "integrated GPU", "CPU", "other"]
 
@@ -17,14 +19,6 @@ class Driver(msgspec.Struct, frozen=True):
     name: str
     # An OpenCL driver's library. None leaves the choice to the system's loader.
     library: str | None = None
-
-
-class Ceilings(msgspec.Struct, frozen=True):
-    """What the probes measured."""
-
-    gb_per_s: float
-    gflops: float
-    launch_us: float
 
 
 class DeviceInfo(msgspec.Struct, frozen=True, kw_only=True):
@@ -49,6 +43,10 @@ class DeviceInfo(msgspec.Struct, frozen=True, kw_only=True):
     has_doubles: bool | None = None
     bus_width_bits: int | None = None
     memory_clock_mhz: float | None = None
+    # NVIDIA's compute capability, times ten.
+    architecture: int | None = None
+    # The most that its link to the host carries each way.
+    link_gb_per_s: float | None = None
     theoretical_gb_per_s: float | None = None
     theoretical_gflops: float | None = None
     measured: Ceilings | None = None
@@ -65,16 +63,6 @@ class Unavailable(msgspec.Struct, frozen=True):
     name: str
     reason: str
     fix: str
-
-
-def with_theoretical_rates(info: DeviceInfo) -> DeviceInfo:
-    """A GPU's core does one multiply-add a clock, and its bus moves data twice a clock."""
-    gflops = gb_per_s = None
-    if info.kind != "CPU" and info.cores and info.clock_mhz:
-        gflops = 2 * info.cores * info.clock_mhz / 1e3
-    if info.bus_width_bits and info.memory_clock_mhz:
-        gb_per_s = 2 * info.bus_width_bits / 8 * info.memory_clock_mhz / 1e3
-    return msgspec.structs.replace(info, theoretical_gflops=gflops, theoretical_gb_per_s=gb_per_s)
 
 
 def pci_address(domain: int, bus: int, device: int, function: int = 0) -> str:

@@ -7,7 +7,8 @@ import msgspec
 from msgspec.structs import replace
 
 from acotui.devices.drivers import how_to_add_a_device
-from acotui.devices.info import DeviceInfo, Unavailable, with_theoretical_rates
+from acotui.devices.info import DeviceInfo, Unavailable
+from acotui.devices.theoretical import with_theoretical_rates
 from acotui.errors import DeviceError, InputError
 
 _KINDS_BY_SPEED = ["other", "CPU", "integrated GPU", "discrete GPU"]

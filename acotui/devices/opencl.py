@@ -4,20 +4,26 @@ import ctypes
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from math import prod
-from typing import Any
+from dataclasses import dataclass
+from math import nan, prod
+from typing import Any, Self
 
 import numpy as np
 import pyopencl as cl
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from acotui.devices import opencl_specs
-from acotui.devices.device import Buffer, Defines, Device, Kernel, Timer
+from acotui.devices.ceilings import Clock
+from acotui.devices.device import Buffer, Defines, Device, Kernel
 from acotui.devices.drivers import DriverUnavailableError, how_to_add_a_device
 from acotui.devices.info import DeviceInfo, Driver
+from acotui.devices.remembered import build_log
+from acotui.devices.resources import Resources
 from acotui.devices.self_test import teams_work
-from acotui.devices.source import build_failure, program_source
+from acotui.devices.source import build_failure, file_of, program_source
 from acotui.devices.teams import TeamShape, chosen_shapes
+from acotui.devices.timers import HostTimer, Timer
 from acotui.errors import DeviceError
 
 # NVIDIA's compiler prints warnings on success.
@@ -66,69 +72,99 @@ def open_device(info: DeviceInfo) -> Device:
     raise DeviceError("the driver's sub-groups give wrong answers")
 
 
-def _timer(event: Any) -> Timer:
-    return lambda: float(event.profile.end - event.profile.start) * 1e-9
+@dataclass(frozen=True, eq=False)
+class _EventTimer:
+    event: Any
+
+    def _stamp(self, name: str) -> float:
+        """Some drivers refuse to tell."""
+        try:
+            return int(getattr(self.event.profile, name))
+        except cl.Error:
+            return nan
+
+    def seconds(self) -> float:
+        return (self._stamp("end") - self._stamp("start")) * 1e-9
+
+    def seconds_since(self, first: Self) -> float:
+        return (self._stamp("start") - first._stamp("start")) * 1e-9
 
 
 class OpenClDevice:
     def __init__(self, native: Any, info: DeviceInfo, team: TeamShape) -> None:
-        self.info = info
-        self.team = team
+        self.native, self.info, self.team = native, info, team
+        self.clock: Clock = "device"
         self._context = cl.Context([native])
-        self._queue = cl.CommandQueue(
+        self.queue = cl.CommandQueue(
             self._context, properties=cl.command_queue_properties.PROFILING_ENABLE
         )
         self._options = opencl_specs.build_options(native, team)
 
     def build(self, files: Sequence[str], defines: Defines) -> "OpenClProgram":
-        program = cl.Program(self._context, program_source(files, self.team, defines))
+        source = program_source(files, self.team, defines)
         try:
-            return OpenClProgram(program.build(self._options), self._queue, self.team)
+            program = cl.Program(self._context, source).build(self._options)
         except cl.Error as error:
             raise build_failure(str(error)) from None
+        said = program.get_build_info(self.native, cl.program_build_info.LOG)
+        return OpenClProgram(program, self, files, build_log(self.info, source, said))
 
-    def allocate(self, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Buffer:
-        flags = cl.mem_flags.READ_WRITE
-        if self.info.shares_host_memory:
-            flags |= cl.mem_flags.ALLOC_HOST_PTR
+    def timed(self, command: Callable[..., Any], *arguments: Any) -> Timer:
+        if self.clock == "host":
+            return HostTimer.around(lambda: command(*arguments), self.finish)
+        return _EventTimer(command(*arguments))
+
+    def allocate(
+        self, shape: tuple[int, ...], dtype: np.dtype[Any], on_host: bool = False
+    ) -> Buffer:
+        on_host |= self.info.shares_host_memory
+        flags = cl.mem_flags.READ_WRITE | (cl.mem_flags.ALLOC_HOST_PTR if on_host else 0)
         words = -(-prod(shape) * dtype.itemsize // 4)
         handle = cl.Buffer(self._context, flags, 4 * words)
-        cl.enqueue_fill_buffer(self._queue, handle, np.uint32(0), 0, 4 * words)
-        return Buffer(handle, shape, dtype)
+        cl.enqueue_fill_buffer(self.queue, handle, np.uint32(0), 0, 4 * words)
+        return Buffer(handle, shape, dtype, on_host)
+
+    def upload(self, buffer: Buffer, values: NDArray[Any]) -> Timer:
+        return self.timed(cl.enqueue_copy, self.queue, buffer.handle, values)
 
     @contextmanager
     def access(
         self, buffer: Buffer, write: bool, on_copy: Callable[[Timer], None]
     ) -> Iterator[NDArray[Any]]:
-        if self.info.shares_host_memory:
+        if buffer.on_host:
             flags = cl.map_flags.WRITE if write else cl.map_flags.READ
             mapped, _ = cl.enqueue_map_buffer(
-                self._queue, buffer.handle, flags, 0, buffer.shape, buffer.dtype
+                self.queue, buffer.handle, flags, 0, buffer.shape, buffer.dtype
             )
             try:
                 yield mapped
             finally:
-                mapped.base.release(self._queue)
+                mapped.base.release(self.queue)
             return
         staged = np.zeros(buffer.shape, buffer.dtype)
         if not write:
-            on_copy(_timer(cl.enqueue_copy(self._queue, staged, buffer.handle)))
+            on_copy(self.timed(cl.enqueue_copy, self.queue, staged, buffer.handle))
         yield staged
         if write:
-            on_copy(_timer(cl.enqueue_copy(self._queue, buffer.handle, staged)))
+            on_copy(self.upload(buffer, staged))
 
     def finish(self) -> None:
-        self._queue.finish()
+        self.queue.finish()
 
 
 class OpenClProgram:
-    def __init__(self, program: Any, queue: Any, team: TeamShape) -> None:
-        self._program, self._queue, self._team = program, queue, team
+    def __init__(self, program: Any, device: OpenClDevice, files: Sequence[str], log: str) -> None:
+        self._program, self._device, self._files, self.log = program, device, files, log
+
+    def resources(self, name: str) -> Resources:
+        device, kernel = self._device, cl.Kernel(self._program, name)
+        found = opencl_specs.resources(kernel, device.native, device.team, self.log)
+        return replace(found, source=file_of(name, self._files))
 
     def kernel(self, name: str, buffers: Sequence[Buffer]) -> Kernel:
-        native = cl.Kernel(self._program, name)
+        native, device = cl.Kernel(self._program, name), self._device
         handles = [buffer.handle for buffer in buffers]
-        queue, team, group_size = self._queue, self._team, self._team.group_size
+        queue, team, group_size = device.queue, device.team, device.team.group_size
         is_typed = False
 
         def launch(teams: int, scalars: Sequence[np.generic], timed: bool) -> Timer | None:
@@ -140,7 +176,9 @@ class OpenClProgram:
                 )
                 is_typed = True
             threads = team.groups_for(teams) * group_size
-            event = native(queue, (threads,), (group_size,), *handles, *scalars)
-            return _timer(event) if timed else None
+            if timed:
+                return device.timed(native, queue, (threads,), (group_size,), *handles, *scalars)
+            native(queue, (threads,), (group_size,), *handles, *scalars)
+            return None
 
         return launch

@@ -1,6 +1,7 @@
 """Describes an OpenCL device, with each vendor's quirks in one place."""
 
 import ctypes
+import re
 import sys
 from typing import Any
 
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 
 from acotui.devices import host, nvidia
 from acotui.devices.info import DeviceInfo, Driver, Kind, pci_address
+from acotui.devices.resources import Resources
 from acotui.devices.teams import TeamShape, nvidia_shapes
 
 _GROUP_LANES = 32
@@ -119,7 +121,34 @@ def build_options(device: Any, team: TeamShape) -> list[str]:
     if _nvidia_architecture(device):
         # As many as CUDA's launch bounds allow. With fewer, loads cannot overlap.
         options.append("-cl-nv-maxrregcount=96")
+        # Only its log tells how many a kernel has.
+        options.append("-cl-nv-verbose")
     if team.form == "group" and _kind(device) == "CPU" and "Intel" in device.platform.name:
         # Its optimiser crashes on some kernels with barriers. A CPU uses this form only when asked.
         options.append("-cl-opt-disable")
     return options
+
+
+def resources(kernel: Any, device: Any, team: TeamShape, build_log: str) -> Resources:
+    def ask(query: int) -> int | None:
+        try:
+            return int(kernel.get_work_group_info(query, device))
+        except cl.Error:
+            return None
+
+    units, local = device.max_compute_units, ask(cl.kernel_work_group_info.LOCAL_MEM_SIZE)
+    if _kind(device) == "CPU":
+        return Resources(local_memory_bytes=local, resident_teams=units, most_teams=units)
+    spilled = ask(cl.kernel_work_group_info.PRIVATE_MEM_SIZE)
+    found = Resources(local_memory_bytes=local, spilled_bytes=spilled)
+    used = re.search(rf"function '{kernel.function_name}'.*?Used (\d+) reg", build_log, re.DOTALL)
+    if not (used and (architecture := _nvidia_architecture(device))):
+        return found
+    registers = int(used[1])
+    return replace(
+        found,
+        registers=registers,
+        resident_teams=units
+        * nvidia.resident_warps(architecture, registers, local or 0, team.per_group),
+        most_teams=units * nvidia.most_warps(architecture),
+    )

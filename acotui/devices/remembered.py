@@ -1,4 +1,4 @@
-"""Measured ceilings, kept in the user's cache for each device and driver."""
+"""What is kept in the user's cache: measured ceilings, and build logs."""
 
 import hashlib
 from contextlib import suppress
@@ -7,26 +7,48 @@ from pathlib import Path
 import msgspec
 from platformdirs import user_cache_path
 
-from acotui.devices.info import Ceilings, DeviceInfo
+from acotui.devices.ceilings import Ceilings
+from acotui.devices.info import DeviceInfo
 
 
-def _file_for(device: DeviceInfo) -> Path:
-    identity = [device.name, device.runtime, device.driver_version, device.hardware]
-    key = hashlib.sha256(repr([*identity, device.compute_units]).encode()).hexdigest()
-    return user_cache_path("acotui") / "ceilings" / f"{key[:24]}.json"
+def _file_for(folder: str, device: DeviceInfo, *more: object) -> Path:
+    identity = [device.name, device.runtime, device.driver_version, device.hardware, *more]
+    key = hashlib.sha256(repr(identity).encode()).hexdigest()
+    return user_cache_path("acotui") / folder / key[:24]
+
+
+def _keep(file: Path, contents: bytes) -> None:
+    with suppress(OSError):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(contents)
+
+
+def _ceilings_file(device: DeviceInfo) -> Path:
+    return _file_for("ceilings", device, device.compute_units)
 
 
 def recall_ceilings(device: DeviceInfo) -> Ceilings | None:
     try:
-        ceilings = msgspec.json.decode(_file_for(device).read_bytes(), type=Ceilings)
+        ceilings = msgspec.json.decode(_ceilings_file(device).read_bytes(), type=Ceilings)
     except (OSError, msgspec.DecodeError):
         return None
-    return ceilings if ceilings.gb_per_s > 0 and ceilings.gflops > 0 else None
+    probes = filter(None, msgspec.structs.astuple(ceilings.probes))
+    levels = [each for level in ceilings.levels for each in (level.stream, level.gather) if each]
+    values = [ceilings.gb_per_s, ceilings.gflops, *(each.value for each in (*probes, *levels))]
+    return ceilings if levels and min(values) > 0 else None
 
 
 def remember_ceilings(device: DeviceInfo, ceilings: Ceilings) -> None:
-    file = _file_for(device)
-    # Without a cache they are only measured again.
-    with suppress(OSError):
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(msgspec.json.encode(ceilings))
+    _keep(_ceilings_file(device), msgspec.json.encode(ceilings))
+
+
+def build_log(device: DeviceInfo, source: str, fresh_log: str) -> str:
+    """A driver that finds a program in its cache has nothing to say, so the first log is kept."""
+    file = _file_for("build logs", device, source)
+    if fresh_log := fresh_log.strip("\0 \n"):
+        _keep(file, fresh_log.encode(errors="replace"))
+        return fresh_log
+    try:
+        return file.read_text(encoding="utf-8", errors="replace")
+    except OSError:
+        return ""

@@ -58,6 +58,11 @@ def resident_teams(device: DeviceInfo) -> int:
     return device.compute_units * per_unit
 
 
+def pipelines(device: DeviceInfo) -> int:
+    """The teams that it takes to give all arithmetic units work."""
+    return device.compute_units * (1 if device.kind == "CPU" else 4)
+
+
 def chosen_shapes(offered: Mapping[str, TeamShape]) -> list[TeamShape]:
     """The shapes to try, best first: the one that the environment names, or else all."""
     name = os.environ.get(FORM_VARIABLE)

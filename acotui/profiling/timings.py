@@ -4,9 +4,39 @@ import math
 from collections import deque
 from collections.abc import Sequence
 
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
 # Each bin is 0.2% wider than the last, which is all the error that a quantile can have.
 _BINS_PER_E_FOLD = 500
+_SHORTEST, _LONGEST = 1e-9, 1e4
 _TREND_LENGTH = 32
+_ENOUGH_TIMES = 8
+_BARS = 48
+# Times that are all but equal still get an axis this wide.
+_FEWEST_BINS_SHOWN = 2 * _BARS
+
+
+class Distribution(msgspec.Struct, frozen=True):
+    """The share of launches in each of equal steps of the logarithm of time."""
+
+    from_ms: float
+    to_ms: float
+    shares: tuple[float, ...]
+
+
+def _bin_of(seconds: float) -> int:
+    return round(math.log(seconds / _SHORTEST) * _BINS_PER_E_FOLD)
+
+
+def _seconds_at(index: float) -> float:
+    return _SHORTEST * math.exp(index / _BINS_PER_E_FOLD)
+
+
+def is_possible(seconds: float) -> bool:
+    """Some drivers give times of zero, or ends before starts."""
+    return _SHORTEST <= seconds <= _LONGEST
 
 
 class Timings:
@@ -18,14 +48,21 @@ class Timings:
         self.recent: deque[float] = deque(maxlen=_TREND_LENGTH)
         self._covered_calls = 0
         self._covered_seconds = 0.0
-        self._bins: dict[int, float] = {}
+        self._bins = np.zeros(_bin_of(_LONGEST) + 1)
+        self._first, self._last = len(self._bins), 0
+        # The bins of the warm-up, until there are enough other times to do without them.
+        self._warm_up: tuple[NDArray[np.float64], int] | None = None
+
+    def end_warm_up(self) -> None:
+        """The times so far stay in the total, but will leave the quartiles and the distribution."""
+        enough = self.timed_calls + min(self.timed_calls, _ENOUGH_TIMES)
+        self._warm_up = self._bins.copy(), enough
 
     def add(self, calls: int, seconds: Sequence[float], sizes: Sequence[int] | None = None) -> None:
         """In the quartiles a call counts by its size, so small trial slices do not skew them."""
         self.calls += calls
-        # Some drivers give times of zero, or ends before starts.
         pairs = zip(seconds, sizes or [1] * len(seconds), strict=True)
-        valid = [(each, size) for each, size in pairs if 0 < each < math.inf]
+        valid = [(each, size) for each, size in pairs if is_possible(each)]
         if not valid:
             return
         mean = sum(each for each, _ in valid) / len(valid)
@@ -34,8 +71,13 @@ class Timings:
         self._covered_seconds += calls * mean
         self.recent.append(mean)
         for each, size in valid:
-            index = round(math.log(each) * _BINS_PER_E_FOLD)
-            self._bins[index] = self._bins.get(index, 0.0) + size * calls / len(valid)
+            index = _bin_of(each)
+            self._bins[index] += size * calls / len(valid)
+            self._first, self._last = min(self._first, index), max(self._last, index)
+        if self._warm_up and self.timed_calls >= self._warm_up[1]:
+            self._bins -= self._warm_up[0]
+            self._warm_up = None
+            self.recent = deque([mean], maxlen=_TREND_LENGTH)
 
     @property
     def total_seconds(self) -> float | None:
@@ -43,11 +85,24 @@ class Timings:
             return None
         return self._covered_seconds * self.calls / self._covered_calls
 
-    def quartiles(self) -> tuple[float, float, float] | None:
-        found: list[float] = []
-        passed, whole = 0.0, sum(self._bins.values())
-        for index, weight in sorted(self._bins.items()):
-            passed += weight
-            while len(found) < 3 and passed >= whole * (len(found) + 1) / 4:
-                found.append(math.exp(index / _BINS_PER_E_FOLD))
-        return (found[0], found[1], found[2]) if found else None
+    def quartiles(self) -> list[float]:
+        """Of at least one timed call, as is the distribution."""
+        return [_seconds_at(index) for index in self._bins_at(0.25, 0.5, 0.75)]
+
+    def _bins_at(self, *shares: float) -> list[int]:
+        passed = self._bins[self._first : self._last + 1].cumsum()
+        found = passed.searchsorted([passed[-1] * share for share in shares])
+        return [self._first + index for index in found.tolist()]
+
+    def distribution(self) -> Distribution:
+        """Of the middle 98%, so that one stray launch does not stretch the axis."""
+        first, last = self._bins_at(0.01, 0.99)
+        used = self._bins[first : last + 1]
+        # Every bar has as many bins, or the outline would ripple.
+        shown = -(-max(len(used), _FEWEST_BINS_SHOWN) // _BARS) * _BARS
+        before = (shown - len(used)) // 2
+        padded = np.zeros(shown)
+        padded[before : before + len(used)] = used
+        bars = padded.reshape(_BARS, -1).sum(axis=1)
+        low, high = (1e3 * _seconds_at(first - before - 0.5 + at) for at in (0, shown))
+        return Distribution(low, high, tuple((bars / bars.sum()).tolist()))

@@ -1,21 +1,41 @@
 """What a launch does, as its workload counts it."""
 
-from typing import NamedTuple
+from operator import add
+
+import msgspec
+from msgspec.structs import astuple
 
 
-class Work(NamedTuple):
+class Work(msgspec.Struct, frozen=True):
     # Bytes of global memory that the kernel asks for, whichever cache serves them.
     requested_bytes: float = 0
-    # Bytes that it touches at least once: the least that memory must move if no cache holds them.
+    # Bytes that it reads at least once, and bytes that it writes at least once.
     distinct_bytes: float = 0
+    # An operation is one instruction on one value, so a multiply-add is one.
     float_operations: float = 0
+    double_operations: float = 0
     integer_operations: float = 0
+    # Roots, logarithms and powers.
+    special_operations: float = 0
+    # Of each thread, with its loads, stores, moves and branches. One on a vector counts once.
+    instructions: float = 0
     # Steps that each wait for the one before.
     dependent_steps: float = 0
+    # The model's part: the bytes that no cache holds, and the least time that all bytes take.
+    modelled_memory_bytes: float = 0
+    modelled_memory_seconds: float = 0
+    modelled_streaming_seconds: float = 0
+    modelled_scattered_seconds: float = 0
 
     @property
     def operations(self) -> float:
-        return self.float_operations + self.integer_operations
+        floating = self.float_operations + self.double_operations + self.special_operations
+        return floating + self.integer_operations
 
-    def plus(self, other: "Work", times: float = 1) -> "Work":
-        return Work(*(mine + times * theirs for mine, theirs in zip(self, other, strict=True)))
+    def __add__(self, other: "Work") -> "Work":
+        return Work(*map(add, astuple(self), astuple(other)))
+
+    def __mul__(self, times: float) -> "Work":
+        return Work(*[times * amount for amount in astuple(self)])
+
+    __rmul__ = __mul__

@@ -10,6 +10,7 @@ from acotui.devices.drivers import installed_drivers, no_opencl
 from acotui.devices.info import DeviceInfo, Unavailable
 from acotui.devices.inventory import Inventory, take_inventory
 from acotui.devices.remembered import recall_ceilings, remember_ceilings
+from acotui.devices.theoretical import with_ceilings
 from acotui.errors import DeviceError, InputError
 from acotui.runs.messages import Command, Ended, Event, ListDevices, Listed, Measure, Measured
 from acotui.runs.process import WorkerProcess
@@ -66,4 +67,4 @@ def measure(device: DeviceInfo) -> DeviceInfo:
         cause = answer.error if isinstance(answer, Ended) else answer
         raise DeviceError(f"{device.id} ({device.name}) could not be measured: {cause}")
     remember_ceilings(device, answer.ceilings)
-    return replace(device, measured=answer.ceilings)
+    return with_ceilings(device, answer.ceilings)

@@ -1,15 +1,18 @@
 """Drives a workload inside a worker: batches of steps, with a report after each."""
 
 from collections.abc import Callable
+from contextlib import ExitStack
 from queue import SimpleQueue
 from time import perf_counter, sleep
 
 import msgspec
 
 from acotui.devices.device import Device
+from acotui.devices.sensors.monitor import Monitor
 from acotui.errors import WrongAnswerError
 from acotui.problems.cities import Integers
 from acotui.runs.messages import (
+    Built,
     Clock,
     Command,
     Ended,
@@ -25,7 +28,7 @@ from acotui.runs.messages import (
 )
 from acotui.runs.spec import RunSpec
 from acotui.runs.state import joined
-from acotui.workloads.ceilings.probes import measure_ceilings
+from acotui.workloads.ceilings.survey import measure_ceilings
 from acotui.workloads.meter import Meter
 from acotui.workloads.readings import Readings, Series
 from acotui.workloads.registry import workload_named
@@ -33,10 +36,13 @@ from acotui.workloads.workload import Claim
 
 _REPORT_SECONDS = 0.07
 _FASTEST_GROWTH = 8
-# One step in this much time has its launches timed, which holds the cost under a percent.
-_SAMPLE_SECONDS = 0.004
+_FEW_STEPS = 16
+# Working out the profile may take this share of a run.
+_PROFILE_SHARE = 0.004
 # When the time is up, the step in hand may have this long to finish.
 _OVERTIME_SECONDS = 1.0
+# Caches, clocks and the lengths of launches have settled by then.
+_WARM_UP_SECONDS = 0.1
 _SLOW_ADVANCES = 60
 _SLOW_FRAME_SECONDS = 0.1
 
@@ -52,17 +58,22 @@ class Engine:
         started = perf_counter()
         self._spec, self._emit, self._commands = spec, emit, commands
         device = open_device()
-        self._ceilings = spec.device.measured
-        if self._ceilings is None:
+        ceilings = spec.device.measured
+        if ceilings is None:
             emit(Entered("measuring"))
-            self._ceilings = measure_ceilings(device)
-            emit(Measured(self._ceilings))
+            ceilings = measure_ceilings(device, thorough=False)
+            emit(Measured(ceilings))
         emit(Entered("building"))
+        # From now on, so that the shortest run has readings.
+        self._sensing = ExitStack()
+        self._monitor = self._sensing.enter_context(Monitor(spec.device))
         workload = workload_named(spec.workload)
         options = msgspec.convert(spec.options, workload.options)
-        self._meter = Meter(device)
+        self._meter = Meter(device, ceilings)
         self._solver = workload.implementation().start(options, spec.job, self._meter)
         self._meter.forget()
+        emit(Built(self._meter.build_log))
+        self._profile, self._profile_due = self._meter.profile(0), 0.0
 
         self._steps = 0
         self._fraction = self._seconds = self._step_seconds = self._verify_seconds = 0.0
@@ -79,9 +90,10 @@ class Engine:
 
     def run(self) -> None:
         try:
-            ending = self._start_slowly() or self._run_flat_out()
+            with self._sensing:
+                ending = self._start_slowly() or self._run_flat_out()
         finally:
-            self._send()
+            self._send(stands=True)
         self._emit(Ended(ending))
 
     def _start_slowly(self) -> Ending | None:
@@ -106,23 +118,25 @@ class Engine:
 
     def _run_flat_out(self) -> Ending:
         self._enter("running")
-        count, seconds_each = 1, _REPORT_SECONDS
+        count, meter, warm_at = 1, self._meter, self._seconds + _WARM_UP_SECONDS
         while True:
-            before = self._seconds
-            self._run_batch(count, timed_every=1 + int(_SAMPLE_SECONDS / seconds_each))
+            before, launches = self._seconds, meter.launches
+            self._run_batch(count, meter.timed_every)
             if ending := self._ending():
                 return ending
-            seconds_each = (self._seconds - before) / count
-            count = self._next_count(count, seconds_each)
+            if before < warm_at <= self._seconds:
+                meter.end_warm_up()
+            meter.pace(self._seconds - before, meter.launches - launches)
+            count = self._next_count(count, (self._seconds - before) / count)
 
     def _enter(self, phase: Phase) -> None:
-        self._phase = phase
+        self._phase, self._monitor.counts = phase, phase == "running"
         self._emit(Entered(phase))
 
     def _run_batch(self, count: int, timed_every: int) -> None:
         for left in reversed(range(count)):
-            # Counted from the end: a batch's first launches meet an idle device, and read long.
-            self._meter.timing = left % timed_every == 0
+            # Counted from the end, so that the last step and the copies after it make a timeline.
+            self._meter.sample(left % timed_every == 0)
             for _ in self._solver.advance(gently=self._phase == "slow start"):
                 if (
                     self._best_length is None
@@ -131,6 +145,9 @@ class Engine:
                     self._checkpoint()
                     if self._ending():
                         return
+        if count > _FEW_STEPS:
+            # A report's copies are then no part of a usual step, nor of its timeline.
+            self._meter.sample(False)
         self._checkpoint()
 
     def _next_count(self, last_count: int, seconds_each: float) -> int:
@@ -195,7 +212,8 @@ class Engine:
         if fault:
             raise WrongAnswerError(f"the device gave {fault}")
 
-    def _send(self) -> None:
+    def _send(self, stands: bool = False) -> None:
+        """A report that `stands` is the last for a while, and so must be up to date."""
         clock = Clock(
             self._steps,
             self._fraction,
@@ -204,12 +222,16 @@ class Engine:
             self._setup_seconds,
             self._verify_seconds,
         )
-        profile = self._meter.profile(self._seconds, self._ceilings)
+        if stands or self._phase == "slow start" or self._seconds >= self._profile_due:
+            started = perf_counter()
+            self._profile = self._meter.profile(self._seconds)
+            self._profile_due = self._seconds + (perf_counter() - started) / _PROFILE_SHARE
         # A front end that is suspended, or far away, can make this wait. That is not run time.
         started = perf_counter()
         if self._unsent_tour:
             self._emit(self._unsent_tour)
-        self._emit(Progress(clock, profile, self._unsent_series, self._glimpse, self._readings))
+        shown = self._unsent_series, self._glimpse, self._readings, self._monitor.conditions
+        self._emit(Progress(clock, self._profile, *shown))
         self._lap_started += perf_counter() - started
         self._unsent_tour, self._unsent_series, self._sent_at = None, (), perf_counter()
 
@@ -217,10 +239,11 @@ class Engine:
         while not self._stopped and not self._commands.empty():
             command = self._commands.get()
             if isinstance(command, Pause):
-                self._send()
-                self._emit(Entered("paused"))
+                phase = self._phase
+                self._send(stands=True)
+                self._enter("paused")
                 while isinstance(command, Pause):
                     command = self._commands.get()
-                self._emit(Entered(self._phase))
+                self._enter(phase)
                 self._lap()
             self._stopped = isinstance(command, Stop)

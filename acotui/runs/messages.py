@@ -4,7 +4,9 @@ from typing import Literal
 
 import msgspec
 
-from acotui.devices.info import Ceilings, DeviceInfo, Driver, Unavailable
+from acotui.devices.ceilings import Ceilings
+from acotui.devices.info import DeviceInfo, Driver, Unavailable
+from acotui.devices.sensors.conditions import Conditions
 from acotui.problems.cities import Integers
 from acotui.profiling.profile import Profile
 from acotui.runs.spec import RunSpec
@@ -57,6 +59,10 @@ class Measured(Message, frozen=True):
     ceilings: Ceilings
 
 
+class Built(Message, frozen=True):
+    log: str
+
+
 class Entered(Message, frozen=True):
     phase: Phase
 
@@ -88,6 +94,7 @@ class Progress(Message, frozen=True):
     # For a watched run: a tour that the search has just tried, checked like any other.
     glimpse: Integers | None = None
     readings: Readings = Readings()
+    conditions: Conditions = Conditions()
 
 
 class Ended(Message, frozen=True):
@@ -95,4 +102,4 @@ class Ended(Message, frozen=True):
     error: str | None = None
 
 
-Event = Listed | Measured | Entered | Improved | Progress | Ended
+Event = Listed | Measured | Built | Entered | Improved | Progress | Ended

@@ -13,10 +13,15 @@ from acotui.runs.messages import Event, Improved, Progress, Start
 from acotui.runs.spec import RunSpec
 from acotui.runs.state import RunState, fold, joined
 
-FORMAT_VERSION = 1
+# Each version only adds to the one before, so one reader takes them all.
+FORMAT_VERSION = 2
 _MAGIC = b"acotui record "
 # Kept reports lie this far apart in run time, so an hour adds little to a minute.
 _SPACING = 1.05
+
+
+def _header(version: int) -> bytes:
+    return _MAGIC + b"%d\n" % version
 
 
 class Recorder:
@@ -27,7 +32,7 @@ class Recorder:
         self._due_seconds = 0.0
         self._stream = path.open("wb")
         try:
-            self._stream.write(_MAGIC + b"%d\n" % FORMAT_VERSION)
+            self._stream.write(_header(FORMAT_VERSION))
             wire.send(self._stream, Start(spec))
         except OSError:
             self.close()
@@ -61,7 +66,7 @@ def _messages(path: Path) -> Iterator[Start | Event]:
         header = stream.readline(len(_MAGIC) + 10)
         if not header.startswith(_MAGIC):
             raise InputError(f"{path} is not an acotui record")
-        if header != _MAGIC + b"%d\n" % FORMAT_VERSION:
+        if header not in map(_header, range(1, FORMAT_VERSION + 1)):
             raise InputError(f"{path} was written by a newer acotui; upgrade to open it")
         yield from wire.receive(stream, Start | Event)
 

@@ -4,8 +4,10 @@ from typing import Any
 
 import msgspec
 
+from acotui.devices.ceilings import Clock
 from acotui.devices.info import DeviceInfo
-from acotui.profiling.profile import Row
+from acotui.devices.sensors.conditions import Conditions
+from acotui.profiling.profile import Row, Span
 from acotui.runs.messages import Ending
 from acotui.runs.state import RunState
 
@@ -37,6 +39,12 @@ class Result(msgspec.Struct, frozen=True, kw_only=True):
     kernels: tuple[Row, ...]
     transfers: Row | None
     host_ms: float | None
+    clock: Clock | None
+    timeline: tuple[Span, ...]
+    sensors: Conditions
+    joules_per_step: float | None
+    warnings: tuple[str, ...]
+    build_log: str
 
 
 def _figures(state: RunState) -> dict[str, float | None]:
@@ -74,6 +82,12 @@ def result_of(state: RunState) -> Result:
         kernels=profile.kernels if profile else (),
         transfers=profile.transfers if profile else None,
         host_ms=profile.host_ms if profile else None,
+        clock=profile.clock if profile else None,
+        timeline=profile.timeline if profile else (),
+        sensors=state.conditions,
+        joules_per_step=state.joules_per_step,
+        warnings=state.warnings,
+        build_log=state.build_log,
     )
 
 

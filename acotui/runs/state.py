@@ -3,9 +3,12 @@
 import msgspec
 from msgspec.structs import replace
 
+from acotui.devices.sensors.conditions import Conditions
+from acotui.devices.theoretical import with_ceilings
 from acotui.problems.cities import Integers
 from acotui.profiling.profile import Profile
 from acotui.runs.messages import (
+    Built,
     Clock,
     Ended,
     Ending,
@@ -29,12 +32,31 @@ class RunState(msgspec.Struct, frozen=True, eq=False):
     series: tuple[Series, ...] = ()
     readings: Readings = Readings()
     profile: Profile | None = None
+    conditions: Conditions = Conditions()
+    build_log: str = ""
     ending: Ending | None = None
     error: str | None = None
 
     @property
     def ms_per_step(self) -> float | None:
         return 1e3 * self.clock.step_seconds / self.clock.steps if self.clock.steps else None
+
+    @property
+    def joules_per_step(self) -> float | None:
+        watts, ms = self.conditions.mean_power_w, self.ms_per_step
+        return watts * ms / 1e3 if watts and ms else None
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """What may have disturbed the figures."""
+        ceilings, found = self.spec.device.measured, list(self.conditions.warnings)
+        if self.profile and self.profile.clock == "host":
+            found.append("the device's timers are wrong, so times are by the host's clock")
+        # On a laptop that is still on its battery, the ceilings fit.
+        earlier = [each for each in (ceilings.warnings if ceilings else ()) if each not in found]
+        if earlier:
+            found.append(f"when the ceilings were measured: {', '.join(earlier)}")
+        return tuple(found)
 
     def rate_of(self, total: Figure) -> float | None:
         seconds = self.clock.step_seconds if total.of_steps else self.clock.seconds
@@ -46,11 +68,13 @@ def fold(state: RunState, event: Event) -> RunState:
         case Entered(phase):
             return replace(state, phase=phase)
         case Measured(ceilings):
-            device = replace(state.spec.device, measured=ceilings)
+            device = with_ceilings(state.spec.device, ceilings)
             return replace(state, spec=replace(state.spec, device=device))
+        case Built(log):
+            return replace(state, build_log=log)
         case Improved():
             return replace(state, best=event)
-        case Progress(clock, profile, series, glimpse, readings):
+        case Progress(clock, profile, series, glimpse, readings, conditions):
             series = joined(state.series, series)
             return replace(
                 state,
@@ -59,6 +83,7 @@ def fold(state: RunState, event: Event) -> RunState:
                 series=series,
                 glimpse=glimpse,
                 readings=readings,
+                conditions=conditions,
             )
         case Ended(ending, error):
             return replace(state, ending=ending, error=error, glimpse=None)

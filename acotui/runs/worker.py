@@ -26,7 +26,7 @@ from acotui.runs.messages import (
     Measured,
     Start,
 )
-from acotui.workloads.ceilings.probes import measure_ceilings
+from acotui.workloads.ceilings.survey import measure_ceilings
 
 _WATCHED_NICENESS = 15
 
@@ -52,7 +52,7 @@ def _do_job(commands: SimpleQueue[Command], emit: Callable[[Event], None]) -> No
             except DriverUnavailableError as error:
                 emit(Listed(unavailable=Unavailable(driver.name, error.reason, error.fix)))
         case Measure(device):
-            emit(Measured(measure_ceilings(_open(device))))
+            emit(Measured(measure_ceilings(_open(device), thorough=True)))
         case Start(spec):
             # Keys must answer while every core is busy. The driver's threads inherit this.
             if spec.watched and spec.device.kind == "CPU" and sys.platform != "win32":

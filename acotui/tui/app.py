@@ -16,7 +16,7 @@ from acotui.printable import printable
 from acotui.problems import DEFAULT_INPUT
 from acotui.runs.signals import INTERRUPTED_EXIT_CODE, stop_signals
 from acotui.tui import hints
-from acotui.tui.panel import Panel
+from acotui.tui.panel import TALL_ROWS, Panel
 from acotui.tui.session import Opening, Request, Session
 from acotui.tui.setup import DeviceList, SetupView
 from acotui.tui.theming import textual_theme
@@ -25,10 +25,13 @@ from acotui.views.text import Line, span
 
 if TYPE_CHECKING:
     from acotui.runs.run import Run
+    from acotui.tui.ceilings import CeilingsView
     from acotui.tui.live import LiveView
+    from acotui.tui.profile import ProfileView
 
 _FRAME_SECONDS = 1 / 12
-_TALL_ROWS = 36
+
+View = Literal["setup", "live", "profile", "ceilings"]
 
 
 class AcotuiApp(App[None]):
@@ -36,7 +39,7 @@ class AcotuiApp(App[None]):
     CSS = files("acotui.themes").joinpath("app.tcss").read_text(encoding="utf-8")
     ENABLE_COMMAND_PALETTE = False
     HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (132, "wide")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "short"), (_TALL_ROWS, "tall")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "short"), (TALL_ROWS, "tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("s", "start"),
         Binding("space", "pause"),
@@ -44,6 +47,9 @@ class AcotuiApp(App[None]):
         Binding("d", "next_device"),
         Binding("n", "next_workload"),
         Binding("v", "other_plot"),
+        Binding("p", "toggle_view('profile')"),
+        Binding("e", "evidence"),
+        Binding("c", "toggle_view('ceilings')"),
         # Keys that move the focus have priority, so that text typed after them finds its field.
         Binding("o", "open", priority=True),
         Binding("tab", "focus_next", priority=True),
@@ -68,7 +74,12 @@ class AcotuiApp(App[None]):
         self._bar = Panel(id="bar")
         self._hints = hints.KeyHints(id="hints")
         self._setup = SetupView(opening.source or DEFAULT_INPUT, opening.controls)
+        self._warnings = Panel(id="warnings")
+        self._view: View = "setup"
+        # These need NumPy, and so are made when first shown.
         self._live: LiveView | None = None
+        self._profile: ProfileView | None = None
+        self._ceilings: CeilingsView | None = None
         self._shown_run: Run | None = None
         self._concluded_run: Run | None = None
         # What the last key asked of the run. It shows at once, until the worker has obeyed.
@@ -79,7 +90,7 @@ class AcotuiApp(App[None]):
         return self._palettes[self.theme]
 
     def compose(self) -> ComposeResult:
-        yield from (self._bar, self._setup, self._hints)
+        yield from (self._bar, self._setup, self._warnings, self._hints)
 
     async def on_mount(self) -> None:
         self._setup.devices.focus()
@@ -100,25 +111,42 @@ class AcotuiApp(App[None]):
             self._shown_run = run
             if run and self._asked == "pausing":
                 run.pause()
-            await self._show_live(True)
+            await self._show("profile" if self._view == "profile" else "live")
         if run and run.state.ending and run is not self._concluded_run:
             self._concluded_run = run
             self._conclude(run)
-        if run and run.state.spec.device.measured and session.is_live:
-            session.learn_ceilings(run.state.spec.device)
+        session.learn_from_run()
 
         self._bar.show(self._bar_lines, session.state, self.palette, session.starting, self._asked)
-        if self._setup.display:
-            in_form = self._setup.form.has_focus_within
-            self._hints.follow(hints.FORM if in_form else hints.SETUP, self.palette)
-            self._setup.follow(session, self.palette)
-        elif run and self._live and session.run_layout:
-            is_tall = self.size.height >= _TALL_ROWS
-            hides_plot = run.state.readings.chart and not is_tall
-            self._hints.follow(
-                hints.LIVE_WITH_HIDDEN_PLOT if hides_plot else hints.LIVE, self.palette
+        self._hints.follow(self._follow_view(), self.palette)
+
+    def _follow_view(self) -> hints.Hints:
+        """Brings the view that is showing up to date, and gives its keys."""
+        session, state, palette = self.session, self.session.state, self.palette
+        self._warnings.display = bool(state and state.warnings and self._shows_run)
+        if state and self._warnings.display:
+            from acotui.views.sensors import warning_lines
+
+            self._warnings.show(
+                lambda width, _: warning_lines(state, palette, width), str(state.warnings), palette
             )
-            self._live.follow(run.state, session.run_layout, self.palette, is_tall)
+        if self._view == "ceilings" and self._ceilings and (device := session.device):
+            every = session.inventory.devices if session.inventory else ()
+            self._ceilings.follow(device, every, session.measuring == device.id, palette)
+            return hints.CEILINGS
+        if self._view == "profile" and self._profile and state:
+            self._profile.follow(state, palette)
+            return hints.PROFILE
+        if self._view == "live" and self._live and state and session.run_layout:
+            self._live.follow(state, session.run_layout, palette, self.size.height)
+            hides_plot = state.readings.chart and self.size.height < TALL_ROWS
+            return hints.LIVE_WITH_HIDDEN_PLOT if hides_plot else hints.LIVE
+        self._setup.follow(session, palette)
+        return hints.FORM if self._setup.form.has_focus_within else hints.SETUP
+
+    @property
+    def _shows_run(self) -> bool:
+        return self._view in ("live", "profile")
 
     def _bar_lines(self, width: int, _: int) -> list[Line]:
         palette, state = self.palette, self.session.state
@@ -145,21 +173,52 @@ class AcotuiApp(App[None]):
         self.clear_notifications()
         self.notify(printable(message), severity="error", timeout=10, markup=False)
 
-    async def _show_live(self, live: bool) -> None:
-        if self._live is None:
+    async def _show(self, view: View) -> None:
+        screen = self.screen_stack[0]
+        if view != "setup" and self._live is None:
+            from acotui.tui.ceilings import CeilingsView
             from acotui.tui.live import LiveView
+            from acotui.tui.profile import ProfileView
 
-            self._live = LiveView()
-            await self.screen_stack[0].mount(self._live, after=self._setup)
-        self._setup.display, self._live.display = not live, live
-        self.screen_stack[0].set_focus(None if live else self._setup.devices)
+            self._live, self._profile, self._ceilings = LiveView(), ProfileView(), CeilingsView()
+            await screen.mount(self._live, self._profile, self._ceilings, after=self._setup)
+        self._view = view
+        for each in filter(None, (self._setup, self._live, self._profile, self._ceilings)):
+            each.display = each.id == view
+        screen.set_focus({"setup": self._setup.devices, "profile": self._profile}.get(view))
 
     async def action_switch_view(self) -> None:
         if self._setup.form.has_focus_within:
             self._setup.devices.focus()
+        elif self._view in ("live", "ceilings"):
+            await self._show("setup")
         elif self.session.run:
-            await self._show_live(self._setup.display)
+            await self._show("live")
         await self._frame()
+
+    async def action_toggle_view(self, view: View) -> None:
+        if self._view == view:
+            await self._show("live" if self.session.run else "setup")
+        elif view == "profile" and not self.session.run:
+            self.notify("Start a run first: press s.")
+        elif self.session.device:
+            await self._show(view)
+        await self._frame()
+
+    async def action_choose_kernel(self, by: int) -> None:
+        if self._profile and (state := self.session.state) and state.profile:
+            self._profile.choose(state.profile, by)
+            await self._frame()
+
+    def action_evidence(self) -> None:
+        from acotui.tui.evidence import Evidence
+
+        state = self.session.state
+        if not (self._profile and state and state.profile):
+            self.notify("No kernel has run yet.")
+            return
+        row = self._profile.chosen(state.profile)
+        self.push_screen(Evidence(row, state.profile, state.build_log, self.palette))
 
     async def action_start(self) -> None:
         try:
@@ -220,13 +279,13 @@ class AcotuiApp(App[None]):
         await self.action_choose_device(1)
         if self.session.device_id == before:
             self.notify("There is no other device.")
-        elif self.session.request and not self._setup.display:
+        elif self.session.request and self._shows_run:
             await self._start(self.session.request)
 
     async def action_next_workload(self) -> None:
         """In the live view, the next one starts at once."""
         self._setup.form.choose_next_workload()
-        if not self._setup.display:
+        if self._shows_run:
             await self.action_start()
 
     async def action_other_plot(self) -> None:
@@ -239,6 +298,7 @@ class AcotuiApp(App[None]):
             self.notify("Stop the run first: it would disturb the measurement.")
         elif self.session.device and not self.session.measuring:
             self.session.measure(self.session.device)
+            await self._show("ceilings")
             await self._frame()
 
     async def action_open(self) -> None:
@@ -249,10 +309,10 @@ class AcotuiApp(App[None]):
     async def _opened(self, source: str | None) -> None:
         if source:
             self._setup.form.source = source
-            if self._setup.display:
-                self.session.load(source)
-            else:
+            if self._shows_run:
                 await self.action_start()
+            else:
+                self.session.load(source)
 
     def action_write_tour(self) -> None:
         from acotui.runs.outputs import save_tour, unused_tour_path

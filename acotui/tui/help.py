@@ -9,13 +9,14 @@ from textual.screen import ModalScreen
 from textual.widgets import Static
 
 _KEYS = [
-    ("s, enter", "start a run", "o", "open a file or sample"),
-    ("space", "pause or resume", "w", "write the best tour"),
-    ("x", "stop, keeping the tour", "m", "measure the device"),
-    ("d, ↑ ↓", "change device", "t", "change theme"),
-    ("n", "change solver", "v", "the other plot, if hidden"),
-    ("esc", "set-up or live view", "?", "this help"),
-    ("tab", "next field of the form", "q", "quit"),
+    ("s, enter", "start a run", "p", "the run's profile"),
+    ("space", "pause or resume", "e", "evidence for a verdict"),
+    ("x", "stop, keeping the tour", "c", "the device's ceilings"),
+    ("d, ↑ ↓", "change device", "m", "measure them again"),
+    ("n", "change solver", "o", "open a file or sample"),
+    ("esc", "set-up or live view", "w", "write the best tour"),
+    ("tab", "next field of the form", "t", "change theme"),
+    ("v", "the other plot", "q", "quit"),
 ]
 
 _PANELS = """\
@@ -27,10 +28,10 @@ chart of their own too, under their rates since the start.
 [i]Spread[/] is the range of the middle half of the times, over the median. \
 [i]GB/s[/] counts the bytes asked for, from cache or memory. \
 [i]Host[/] is the time in which the device ran nothing.
-[b]Ceilings[/]  The distinct bytes that a kernel touches and the operations that it does, as \
-shares of what the device was measured to do. A ceiling is named as the bound from 60% up. Under \
-that, [i]latency[/] means that each step waits for the one before, and [i]launch[/] that the \
-kernel is too short to matter."""
+[b]Roofs[/]  How busy a kernel keeps memory, the caches and the arithmetic units, by a model of \
+its bytes and operations against the measured ceilings. A roof is named as the bound from 60% up.
+[b]Roofline[/]  Each kernel's rate against the operations that it does for a byte. It cannot rise \
+above the flat roof, nor above the slope of the memory or cache that feeds it."""
 
 
 class Help(ModalScreen[None]):

@@ -18,7 +18,15 @@ SETUP: Hints = (
     ("n", "n", "solver"),
     ("tab", "tab", "options"),
     ("o", "o", "open"),
+    ("c", "c", "ceilings"),
+    *_ALWAYS,
     ("m", "m", "measure"),
+)
+CEILINGS: Hints = (
+    ("m", "m", "measure"),
+    ("d", "d", "device"),
+    ("s", "s", "start"),
+    ("escape", "esc", "set-up"),
     *_ALWAYS,
 )
 FORM: Hints = (
@@ -27,13 +35,18 @@ FORM: Hints = (
     ("escape", "esc", "leave the form"),
 )
 _RUNNING: Hints = (("space", "space", "pause"), ("x", "x", "stop"))
-_AGAIN: Hints = (("s", "s", "again"),)
-_ELSEWHERE: Hints = (("d", "d", "device"), ("n", "n", "solver"), ("escape", "esc", "set-up"))
-_FILES: Hints = (("o", "o", "open"), ("w", "w", "write tour"))
-LIVE: Hints = (*_RUNNING, *_AGAIN, *_ELSEWHERE, *_ALWAYS, *_FILES)
+_PROFILE, _PLOT, _AGAIN = ("p", "p", "profile"), ("v", "v", "plot"), ("s", "s", "again")
+_ELSEWHERE: Hints = (("d", "d", "device"), ("n", "n", "solver"))
+_SET_UP = ("escape", "esc", "set-up")
+_REST: Hints = (("e", "e", "evidence"), ("o", "o", "open"), ("w", "w", "write tour"))
+LIVE: Hints = (*_RUNNING, _PROFILE, *_ELSEWHERE, _SET_UP, *_ALWAYS, _AGAIN, *_REST)
 LIVE_WITH_HIDDEN_PLOT: Hints = (
-    *(*_RUNNING, ("v", "v", "plot"), *_ELSEWHERE),
-    *(*_ALWAYS, *_AGAIN, *_FILES),
+    *(*_RUNNING, _PROFILE, _PLOT, *_ELSEWHERE),
+    *(*_ALWAYS, _SET_UP, _AGAIN, *_REST),
+)
+PROFILE: Hints = (
+    *(("down", "↑↓", "kernel"), ("e", "e", "evidence"), ("p", "p", "tour"), *_ELSEWHERE),
+    *(*_ALWAYS, *_RUNNING, ("c", "c", "ceilings")),
 )
 
 

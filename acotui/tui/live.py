@@ -5,14 +5,16 @@ from textual.containers import Container
 
 from acotui.problems.layout import Layout
 from acotui.runs.state import RunState
-from acotui.tui.panel import Draw, Panel
-from acotui.views import kernels, readings, summary
+from acotui.tui.panel import TALL_ROWS, Panel
+from acotui.views import kernels, readings, roofline, sensors, summary
 from acotui.views.devices import device_label
 from acotui.views.palette import Palette
 from acotui.views.plot import legend, series_plot
-from acotui.views.text import Line, centred, span
+from acotui.views.text import Line, span
 from acotui.views.tour_map import map_title, tour_map
 from acotui.workloads.registry import workload_named
+
+_ROWS_FOR_ROOFLINE = 52
 
 
 class LiveView(Container):
@@ -24,15 +26,17 @@ class LiveView(Container):
         self._readings = Panel(id="readings")
         # Where there is room for only one of those two.
         self.prefers_plot = False
-        self._limits = Panel("Share of ceilings, estimated", id="limits")
-        self._kernels = Panel("Kernels", id="kernels")
+        self._limits = Panel("Share of roofs, modelled", id="limits")
+        self._kernels = Panel(id="kernels")
+        self._roofline = Panel(id="small-roofline")
 
     def compose(self) -> ComposeResult:
-        plots = Container(self._plot, self._readings, id="plots")
+        plots = Container(self._plot, self._readings, self._roofline, id="plots")
         yield from (self._map, self._figures, plots, self._limits, self._kernels)
 
-    def follow(self, state: RunState, layout: Layout, palette: Palette, is_tall: bool) -> None:
+    def follow(self, state: RunState, layout: Layout, palette: Palette, rows: int) -> None:
         """Only the tall layout has room for the verdict in words."""
+        is_tall = rows >= TALL_ROWS
         cities, device, profile = state.spec.cities, state.spec.device, state.profile
         tours = state.best.order if state.best else None, state.glimpse
         title = map_title(cities, layout, palette)
@@ -64,27 +68,28 @@ class LiveView(Container):
         )
         self._plot.show(lambda *size: series_plot(state, palette, *size), state, palette)
 
+        self._roofline.display = rows >= _ROWS_FOR_ROOFLINE
+        sensed = sensors.sensor_lines(state, palette, self._kernels.size.width - 2)
+        self._kernels.caption(
+            [span("Kernels", palette.text, bold=True)], sensed[0] if sensed else []
+        )
+        self._roofline.caption(roofline.title(palette), [])
         if profile is None:
-            waiting = self._waiting(state, palette)
-            self._kernels.show(waiting, state, palette)
-            self._limits.show(lambda *_: [], palette)
+            self._kernels.show(lambda *size: summary.waiting(state, palette, *size), state, palette)
+            for panel in (self._limits, self._roofline):
+                panel.show(lambda *_: [], palette)
             return
 
         def limits(width: int, _: int) -> list[Line]:
-            table = kernels.limits_table(profile, palette, width)
-            return (
-                [*table, [], *kernels.verdict(profile, device, palette, width)]
-                if is_tall
-                else table
-            )
+            verdict = [[], *kernels.verdict(profile.heaviest, palette, width)]
+            return kernels.limits_table(profile, palette, width) + verdict * is_tall
 
         self._limits.show(limits, profile, palette, is_tall)
         self._kernels.show(
             lambda width, _: kernels.kernel_table(profile, device, palette, width), profile, palette
         )
-
-    @staticmethod
-    def _waiting(state: RunState, palette: Palette) -> Draw:
-        words, colour = summary.status(state, palette)
-        text = state.error or (words if state.ending else words + "…")
-        return lambda *size: centred(text, colour, *size)
+        self._roofline.show(
+            lambda *size: roofline.roofline(profile, device.measured, palette, *size),
+            profile,
+            palette,
+        )

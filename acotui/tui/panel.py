@@ -12,6 +12,9 @@ from textual.widget import Widget
 
 from acotui.views.text import Line
 
+# From this height on, the style sheet's `.tall` rules hold.
+TALL_ROWS = 36
+
 Draw = Callable[[int, int], list[Line]]
 
 

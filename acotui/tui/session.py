@@ -148,8 +148,19 @@ class Session:
             self.loaded = Loaded(source, version, cities, layout_of(cities))
         return self.loaded
 
-    def learn_ceilings(self, measured: DeviceInfo) -> None:
-        if self.inventory and measured not in self.inventory.devices:
+    def learn_from_run(self) -> None:
+        """A device's first run measures it."""
+        device = self.run.state.spec.device if self.run else None
+        if (
+            device
+            and device.measured
+            and self.inventory
+            and not self.inventory.pick(device.id).measured
+        ):
+            self._learn(device)
+
+    def _learn(self, measured: DeviceInfo) -> None:
+        if self.inventory:
             devices = (measured if d.id == measured.id else d for d in self.inventory.devices)
             self.inventory = replace(self.inventory, devices=tuple(devices))
 
@@ -158,7 +169,7 @@ class Session:
             from acotui.runs.discovery import measure
 
             try:
-                self.learn_ceilings(measure(device))
+                self._learn(measure(device))
             finally:
                 self.measuring = None
 
@@ -181,7 +192,6 @@ class Session:
         self._jobs.put(job)
 
     def _start(self, request: Request, ticket: object) -> None:
-        from acotui.devices.remembered import recall_ceilings
         from acotui.runs.outputs import check_outputs
         from acotui.runs.run import Run
         from acotui.runs.spec import make_spec
@@ -190,7 +200,6 @@ class Session:
         check_outputs(request.source, self._opening.out)
         assert self.inventory
         device = self.inventory.pick(self.device_id)
-        device = replace(device, measured=device.measured or recall_ceilings(device))
         spec = make_spec(request.workload, request.options, request.controls, loaded.cities, device)
         self._end_run()
         if ticket is self._latest_start:

@@ -1,13 +1,16 @@
-"""A braille canvas: each cell is two dots wide and four high, so its dots are square."""
+"""A braille canvas, whose cells are two dots wide and four high, and columns of blocks."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from rich.segment import Segment
 
-from acotui.views.text import Line, style_of
+from acotui.views.palette import Palette
+from acotui.views.text import EIGHTHS, Line, axis, span, style_of
 
+_LABEL_WIDTH = 6
 _BLANK_BRAILLE = 0x2800
 _DOT_BITS = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]], np.uint32)
 
@@ -21,6 +24,8 @@ class Canvas:
         self._dots = np.zeros((self.height, self.width), bool)
         self._inks = np.zeros((rows, columns), np.intp)
         self._reserved = np.zeros((rows, columns), bool)
+        # Characters that stand in place of a cell's dots.
+        self._text = np.zeros((rows, columns), np.uint32)
 
     def reserve_drawn_cells(self) -> None:
         """Later drawing goes around what is there, and so cannot take on its colour."""
@@ -46,11 +51,40 @@ class Canvas:
         inks = np.broadcast_to(ink, len(points))[stretch]
         self.dots(corners[stretch] + moves[stretch] * along[:, None], inks)
 
+    def cell_of(self, point: tuple[float, float]) -> tuple[int, int]:
+        """Its row from the top, and its column."""
+        x = min(max(round(point[0]), 0), self.width - 1)
+        return (self.height - 1 - min(max(round(point[1]), 0), self.height - 1)) // 4, x // 2
+
+    def mark(self, point: tuple[float, float], character: str, ink: int) -> None:
+        self._write(*self.cell_of(point), character, ink)
+
+    def label(self, point: tuple[float, float], text: str, ink: int) -> None:
+        """As near the point as it can be without touching other text, or else not at all."""
+        (row, column), (rows, columns) = self.cell_of(point), self._inks.shape
+        is_marked = bool(self._text[row, column])
+        starts = column + 2 * is_marked, column + 1 - 2 * is_marked - len(text)
+        places = [(row, start) for start in starts]
+        centre = min(max(column - len(text) // 2, 0), columns - len(text))
+        places += [
+            (row + step, start) for start in (centre, *starts) for step in (-1, 1)
+        ] * is_marked
+        for y, x in places:
+            is_inside = 0 <= y < rows and 0 <= x <= columns - len(text)
+            if is_inside and not self._text[y, max(x - 1, 0) : x + len(text) + 1].any():
+                self._write(y, x, text, ink)
+                return
+
+    def _write(self, row: int, column: int, text: str, ink: int) -> None:
+        self._text[row, column : column + len(text)] = [ord(character) for character in text]
+        self._inks[row, column : column + len(text)] = ink
+
     def lines(self) -> list[Line]:
         rows, columns = self._inks.shape
         cells = self._dots.reshape(rows, 4, columns, 2)
         bits = (cells * _DOT_BITS[None, :, None, :]).sum(axis=(1, 3))
-        codes = np.where(bits, bits + _BLANK_BRAILLE, ord(" ")).astype("<u4")
+        codes = np.where(bits, bits + _BLANK_BRAILLE, ord(" "))
+        codes, bits = np.where(self._text, self._text, codes).astype("<u4"), bits | self._text
         lines = []
         for row_codes, row_bits, inks in zip(codes, bits, self._inks, strict=True):
             text = row_codes.tobytes().decode("utf-32-le")
@@ -65,3 +99,42 @@ class Canvas:
                 ]
             )
         return lines
+
+
+def inside_frame(width: int, height: int) -> tuple[int, int]:
+    return width - _LABEL_WIDTH - 1, height - 1
+
+
+def framed(
+    canvas: Canvas, labels: Mapping[int, str], ticks: Mapping[float, str], palette: Palette
+) -> list[Line]:
+    """With labels by row on its left, and by their share of the way across under it."""
+    lines = [
+        [
+            span(labels.get(row, "").rjust(_LABEL_WIDTH), palette.muted),
+            span("┤" if row in labels else "│", palette.border),
+            *drawn,
+        ]
+        for row, drawn in enumerate(canvas.lines())
+    ]
+    return [
+        *lines,
+        [span(" " * (_LABEL_WIDTH + 1) + axis(ticks, canvas.width // 2), palette.muted)],
+    ]
+
+
+def column_width(bins: int, width: int) -> int:
+    return min(max(width // bins, 1), 4)
+
+
+def column_rows(counts: NDArray[Any], width: int, rows: int) -> list[str]:
+    """A histogram, from its top row down."""
+    # Every bar has the same number of bins, or the outline would ripple.
+    bars = np.add.reduceat(counts, range(0, len(counts), -(-len(counts) // width)))
+    # Rounded up, so that one case shows beside a million others.
+    heights = np.ceil(8 * rows * bars / bars.max()).astype(int)
+    eighths = np.repeat(heights, column_width(len(counts), width))
+    return [
+        "".join(EIGHTHS[fill] for fill in np.clip(eighths - 8 * row, 0, 8))
+        for row in reversed(range(rows))
+    ]

@@ -6,6 +6,7 @@ from rich.segment import Segment
 
 from acotui.devices.info import DeviceInfo, Unavailable
 from acotui.views import units
+from acotui.views.ceilings import ceilings_report
 from acotui.views.palette import Palette
 from acotui.views.text import Line, fitted, span, wrapped
 
@@ -34,25 +35,20 @@ def _count(value: int | None, noun: str) -> str:
     return f"{noun} {units.UNKNOWN}" if value is None else f"{value:,} {noun}"
 
 
-def _megahertz(value: float | None) -> str:
-    return units.UNKNOWN if value is None else f"{value:,.0f} MHz"
-
-
 def _facts(device: DeviceInfo) -> list[tuple[str, str]]:
     levels = [device.l1_cache_bytes, device.l2_cache_bytes, device.l3_cache_bytes]
     caches = [f"L{n} {units.size(size)}" for n, size in enumerate(levels, start=1) if size]
     bus = units.UNKNOWN
     if device.bus_width_bits or device.memory_clock_mhz:
-        bus = (
-            f"{_count(device.bus_width_bits, 'bits')}, clock {_megahertz(device.memory_clock_mhz)}"
-        )
+        clock = units.megahertz(device.memory_clock_mhz)
+        bus = f"{_count(device.bus_width_bits, 'bits')}, clock {clock}"
     shared = ", shared with host" if device.shares_host_memory else ""
     return [
         ("kind", f"{device.kind}, {device.vendor}"),
         ("API", f"{device.api_version}, {device.runtime}"),
         ("driver", device.driver_version or units.UNKNOWN),
         ("units", f"{device.compute_units:,} compute units, {_count(device.cores, 'cores')}"),
-        ("clock", _megahertz(device.clock_mhz)),
+        ("clock", units.megahertz(device.clock_mhz)),
         ("caches", ", ".join(caches) or units.UNKNOWN),
         ("local", f"{units.size(device.local_memory_bytes)} a work-group"),
         ("memory", units.size(device.memory_bytes) + shared),
@@ -97,11 +93,17 @@ def unavailable_lines(entries: Sequence[Unavailable], palette: Palette, width: i
     ]
 
 
-def device_report(device: DeviceInfo, palette: Palette, width: int) -> list[Line]:
+def device_report(device: DeviceInfo, palette: Palette, width: int, in_full: bool) -> list[Line]:
+    """`in_full` puts all the ceilings in place of the two main ones."""
     title = [
         span(f"{device.id}  ", palette.of_device(device), bold=True),
         span(f"{device.name}  ", palette.text, bold=True),
         span(_twins(device, "same hardware as"), palette.muted),
     ]
     card = spec_card(device, palette, width - 2, unmeasured="see --measure")
+    if in_full and device.measured:
+        card[len(_facts(device)) :] = [
+            [],
+            *ceilings_report(device, device.measured, palette, width - 2),
+        ]
     return [title, *([span("  ", palette.text), *line] for line in card)]

@@ -1,11 +1,10 @@
-"""The kernel table, and each kernel against the device's ceilings."""
+"""The kernel table, and each kernel's verdict."""
 
 from collections.abc import Callable
 from typing import NamedTuple
 
 from acotui.devices.info import DeviceInfo
 from acotui.profiling.profile import Profile, Row
-from acotui.profiling.verdict import Bound
 from acotui.views import units
 from acotui.views.palette import Palette
 from acotui.views.text import Line, bar, fitted, span, sparkline, wrapped
@@ -13,17 +12,8 @@ from acotui.views.text import Line, bar, fitted, span, sparkline, wrapped
 _NAME_WIDTH = 13
 _LEAST_TREND = 6
 _MOST_TREND = 32
-_BOUND_WIDTH = 7
-
-_EXPLANATIONS: dict[Bound, str] = {
-    "memory": "is bound by bandwidth: it moves data almost as fast as memory can.",
-    "cache": "moves data faster than memory could, so it is fed from a cache.",
-    "compute": "is bound by compute: it works the arithmetic units near their limit.",
-    "latency": "is near neither ceiling: each of its steps waits for the one before.",
-    "launch": "is so short that launching it is most of its cost.",
-    "neither": "is near neither ceiling.",
-    "unknown": "cannot be judged: the device's timers gave no times.",
-}
+_BOUND_WIDTH, _FIGURE_WIDTH = 12, 5
+_SHORT_TITLES = {"memory": "  mem", "cache": " cache", "compute": " comp"}
 
 
 class _Column(NamedTuple):
@@ -84,56 +74,55 @@ def kernel_table(profile: Profile, device: DeviceInfo, palette: Palette, width: 
     ]
 
 
-def limits_table(profile: Profile, palette: Palette, width: int) -> list[Line]:
-    gauge_width = min((width - _NAME_WIDTH - _BOUND_WIDTH - 1) // 2, 30)
-    bar_width = max(gauge_width - 6, 0)
-
-    def gauge(share: float | None, colour: str) -> Line:
-        figure = "–" if share is None else units.percent(share)
-        drawn = bar(share or 0, bar_width, colour, palette.border)
-        return [span(figure.rjust(5) + " ", colour), *drawn]
-
-    def title(text: str, short: str, colour: str) -> Line:
-        shown = text if len(text) < gauge_width else short
-        return [span(fitted(" " + shown, 6 + bar_width), colour, bold=True)]
-
-    lines = [
-        [
-            span("kernel".ljust(_NAME_WIDTH), palette.muted, bold=True),
-            *title("bandwidth", "memory", palette.bandwidth),
-            *title("compute", "comp.", palette.compute),
-            span(" bound", palette.muted, bold=True),
-        ]
-    ]
-    bound_colours = {
-        "memory": palette.bandwidth,
-        "cache": palette.bandwidth,
-        "compute": palette.compute,
+def roof_shares(row: Row, palette: Palette) -> dict[str, tuple[float | None, str]]:
+    return {
+        "memory": (row.bandwidth_share, palette.bandwidth),
+        "cache": (row.cache_share, palette.bandwidth),
+        "compute": (row.compute_share, palette.compute),
     }
-    for row in profile.kernels:
-        lines.append(
-            [
-                span(fitted(row.name, _NAME_WIDTH), palette.text),
-                *gauge(row.bandwidth_share, palette.bandwidth),
-                *gauge(row.compute_share, palette.compute),
-                span(" " + row.bound, bound_colours.get(row.bound, palette.text)),
-            ]
-        )
+
+
+def _bound_colour(row: Row, palette: Palette) -> str:
+    return roof_shares(row, palette).get(row.bound, (None, palette.text))[1]
+
+
+def limits_table(profile: Profile, palette: Palette, width: int) -> list[Line]:
+    gauge_width = min((width - _NAME_WIDTH - _BOUND_WIDTH) // 3, 22)
+    has_bars = gauge_width > _FIGURE_WIDTH + 3
+
+    def gauge(name: str, share: float | None, colour: str) -> Line:
+        figure = "–" if share is None else units.percent(share)
+        if not has_bars:
+            return [span(figure.rjust(len(_SHORT_TITLES[name])), colour)]
+        drawn = bar(share or 0, gauge_width - _FIGURE_WIDTH - 1, colour, palette.border)
+        return [span(figure.rjust(_FIGURE_WIDTH) + " ", colour), *drawn]
+
+    titles = [span("kernel".ljust(_NAME_WIDTH), palette.muted, bold=True)]
+    for name, (_, colour) in roof_shares(profile.transfers, palette).items():
+        text = f" {name}".ljust(gauge_width) if has_bars else _SHORT_TITLES[name]
+        titles.append(span(text, colour, bold=True))
+    lines = [[*titles, span(" bound", palette.muted, bold=True)]]
+    for index, row in enumerate(profile.kernels):
+        shares = roof_shares(row, palette).items()
+        gauges = (part for name, each in shares for part in gauge(name, *each))
+        label = span(fitted(row.name, _NAME_WIDTH), palette.of_kernel(index))
+        lines.append([label, *gauges, span(" " + row.bound, _bound_colour(row, palette))])
     return lines
 
 
-def verdict(profile: Profile, device: DeviceInfo, palette: Palette, width: int) -> list[Line]:
-    """A sentence on the kernel that takes the most time."""
-    row = max(profile.kernels, key=lambda row: row.total_ms or 0)
-    share = f", with {units.percent(row.time_share)} of the time," if row.time_share else ""
-    lines = wrapped(f"{row.name}{share} {_EXPLANATIONS[row.bound]}", width)
-    notes = []
-    if ceilings := device.measured:
-        notes = wrapped(
-            f"Shares are estimates, of the measured {units.with_unit(ceilings.gb_per_s, 'GB/s')} "
-            f"and {units.with_unit(ceilings.gflops, 'GFLOP/s')}.",
-            width,
-        )
-    return [[span(line, palette.text)] for line in lines] + [
-        [span(line, palette.muted)] for line in notes
+def headline(row: Row, palette: Palette) -> Line:
+    share = f", {units.percent(row.time_share)} of the time" if row.time_share else ""
+    bound = {"parallelism": "too little parallel work", "unknown": "no verdict"}
+    return [
+        span(row.name, palette.text, bold=True),
+        span(f"{share}: ", palette.muted),
+        span(bound.get(row.bound, f"bound by {row.bound}"), _bound_colour(row, palette), bold=True),
     ]
+
+
+def reason(row: Row, palette: Palette, width: int) -> list[Line]:
+    return [[span(line, palette.text)] for line in wrapped(row.reason, width)]
+
+
+def verdict(row: Row, palette: Palette, width: int) -> list[Line]:
+    return [headline(row, palette), *reason(row, palette, width)]

@@ -27,11 +27,15 @@ class Palette(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     series: tuple[str, ...]
     tour: tuple[str, ...]
     devices: tuple[str, ...]
+    kernels: tuple[str, ...]
 
     def of_device(self, device: DeviceInfo) -> str:
         index = int(device.id.partition(":")[2] or 0)
         index += _OPENCL_COLOUR_OFFSET * (device.api == "opencl")
         return self.devices[index % len(self.devices)]
+
+    def of_kernel(self, index: int) -> str:
+        return self.kernels[index % len(self.kernels)]
 
 
 def load_palettes() -> dict[str, Palette]:
@@ -61,4 +65,5 @@ TERMINAL = Palette(
     series=("yellow", "blue"),
     tour=("yellow",),
     devices=("green", "cyan", "magenta", "blue"),
+    kernels=("yellow", "green", "cyan"),
 )

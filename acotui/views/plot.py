@@ -1,16 +1,16 @@
 """A run's series against its steps, with the optimum as the floor."""
 
+import math
 from itertools import cycle
 
 import numpy as np
 
 from acotui.runs.state import RunState
 from acotui.views import units
-from acotui.views.canvas import Canvas
+from acotui.views.canvas import Canvas, framed, inside_frame
 from acotui.views.palette import Palette
 from acotui.views.text import Line, centred, span
 
-_LABEL_WIDTH = 6
 _ROWS_PER_LABEL = 4
 
 
@@ -25,7 +25,7 @@ def legend(state: RunState, palette: Palette) -> Line:
 def series_plot(state: RunState, palette: Palette, width: int, height: int) -> list[Line]:
     """Both axes are logarithmic: most of the progress comes in the first few steps."""
     curves = [np.array(series.points) for series in state.series if series.points]
-    columns, rows = width - _LABEL_WIDTH - 1, height - 1
+    columns, rows = inside_frame(width, height)
     if not curves or columns < 4 or rows < 1:
         return centred("" if curves else "waiting for the first step", palette.muted, width, height)
 
@@ -43,22 +43,10 @@ def series_plot(state: RunState, palette: Palette, width: int, height: int) -> l
         y = (np.log1p(curve[:, 1]) - low) / (high - low) * (canvas.height - 1)
         canvas.path(np.column_stack([x, y]), 1 + index % len(palette.series))
 
-    labelled = set(np.linspace(0, rows - 1, 2 + rows // _ROWS_PER_LABEL).round().astype(int))
-    lines = []
-    for row, drawn in enumerate(canvas.lines()):
+    labels = {}
+    for row in np.linspace(0, rows - 1, 2 + rows // _ROWS_PER_LABEL).round().astype(int).tolist():
         length = np.expm1(high - (high - low) * row / max(rows - 1, 1))
-        label = units.compact(cities.in_input_units(round(length))) if row in labelled else ""
-        tick = span("┤" if label else "│", palette.border)
-        lines.append([span(label.rjust(_LABEL_WIDTH), palette.muted), tick, *drawn])
-    return [*lines, [span(_step_axis(last_step, columns).rjust(width), palette.muted)]]
-
-
-def _step_axis(last_step: int, columns: int) -> str:
-    axis = ""
-    for power in range(len(str(last_step))):
-        label = f"{10 ** (power % 3)}{('', 'k', 'M', 'G', 'T', 'P')[power // 3]}"
-        at = round(power / np.log10(last_step) * (columns - 1)) - len(label) // 2
-        at = min(at, columns - len(label))
-        if at > len(axis) or not axis:
-            axis = axis.ljust(at) + label
-    return axis.ljust(columns)
+        labels[row] = units.compact(cities.in_input_units(round(length)))
+    powers = range(len(str(last_step)))
+    ticks = {power / math.log10(last_step): units.decade(power) for power in powers}
+    return framed(canvas, labels, ticks, palette)

@@ -1,13 +1,12 @@
 """A workload's own figures and chart, whatever the workload."""
 
 import numpy as np
-from rich.segment import Segment
 
 from acotui.runs.state import RunState
 from acotui.views import units
-from acotui.views.canvas import Canvas
+from acotui.views.canvas import Canvas, column_rows, column_width
 from acotui.views.palette import Palette
-from acotui.views.text import EIGHTHS, Line, span
+from acotui.views.text import Line, flowed, span
 from acotui.workloads.readings import Dots, Figure, Histogram
 
 _GAP = "  "
@@ -27,16 +26,8 @@ def _figure(figure: Figure, state: RunState, palette: Palette) -> Line:
 
 def figure_lines(state: RunState, palette: Palette, width: int, *kinds: str) -> list[Line]:
     """The figures of those kinds, as many to a line as fit."""
-    lines: list[Line] = []
-    for kind in kinds:
-        for figure in (each for each in state.readings.figures if each.kind == kind):
-            words = _figure(figure, state, palette)
-            longer = [*lines[-1], span(_GAP, palette.text), *words] if lines else []
-            if longer and Segment.get_line_length(longer) <= width:
-                lines[-1] = longer
-            else:
-                lines.append(words)
-    return lines
+    chosen = (each for kind in kinds for each in state.readings.figures if each.kind == kind)
+    return flowed((_figure(figure, state, palette) for figure in chosen), width)
 
 
 def captions(state: RunState, palette: Palette) -> tuple[Line, Line]:
@@ -70,18 +61,13 @@ def _length(state: RunState, length: int) -> str:
 def _histogram(
     chart: Histogram, state: RunState, palette: Palette, width: int, rows: int
 ) -> list[Line]:
-    # Every bar has the same number of bins, or the outline would ripple.
-    bins_per_bar = -(-len(chart.counts) // width)
-    counts = np.add.reduceat(chart.counts, range(0, len(chart.counts), bins_per_bar))
-    cells = min(width // len(counts), 4)
-    # Rounded up, so that the one best optimum shows beside a million others.
-    eighths = np.repeat(np.ceil(8 * rows * counts / counts.max()).astype(int), cells)
-    lines = []
-    for row in reversed(range(rows)):
-        bars = "".join(EIGHTHS[fill] for fill in np.clip(eighths - 8 * row, 0, 8))
-        lines.append([span(bars[:cells], palette.accent), span(bars[cells:], palette.series[1])])
+    bars = column_rows(np.array(chart.counts), width, rows)
+    cells = column_width(len(chart.counts), width)
+    lines = [
+        [span(bar[:cells], palette.accent), span(bar[cells:], palette.series[1])] for bar in bars
+    ]
     low, high = _length(state, chart.shortest), _length(state, chart.longest)
-    axis = low if high == low else f"{low} " + high.rjust(len(eighths) - len(low) - 1)
+    axis = low if high == low else f"{low} " + high.rjust(len(bars[0]) - len(low) - 1)
     return [*lines, [span(axis, palette.muted)]]
 
 

@@ -3,11 +3,10 @@
 from rich.segment import Segment
 
 from acotui.runs.state import RunState
-from acotui.views import kernels, units
+from acotui.views import units
 from acotui.views.devices import device_label
 from acotui.views.palette import Palette
-from acotui.views.readings import figure_lines
-from acotui.views.text import Line, bar, fitted, large, span
+from acotui.views.text import Line, centred, fitted, large, span
 from acotui.workloads.registry import workload_named
 
 _PHASES = {
@@ -98,30 +97,7 @@ def figures(state: RunState, palette: Palette, width: int) -> list[Line]:
     ]
 
 
-def _share_done(state: RunState) -> float | None:
-    controls, clock = state.spec.controls, state.clock
-    shares = []
-    if controls.steps:
-        shares.append((clock.steps + clock.fraction) / controls.steps)
-    if controls.seconds:
-        shares.append(clock.seconds / controls.seconds)
-    return max(shares, default=None)
-
-
-def run_report(state: RunState, palette: Palette, width: int, live: bool) -> list[Line]:
+def waiting(state: RunState, palette: Palette, width: int, height: int) -> list[Line]:
+    """For a panel that has nothing to show yet."""
     words, colour = status(state, palette)
-    if not live and not state.ending:
-        words, colour = "cut short", palette.warning
-    standing = [span(words + "  ", colour, bold=True)]
-    if state.profile:
-        if live and (share := _share_done(state)) is not None:
-            standing += [*bar(share, 16, colour, palette.border), span("  ", colour)]
-        standing.append(span(pace(state), palette.text))
-    lines = [title(state, palette), standing, best_tour(state, palette)]
-    lines += figure_lines(state, palette, width, "total", "share", "number")
-    if profile := state.profile:
-        device = state.spec.device
-        lines += [[], *kernels.kernel_table(profile, device, palette, width)]
-        lines += [[], *kernels.limits_table(profile, palette, width)]
-        lines += kernels.verdict(profile, device, palette, width)
-    return lines
+    return centred(state.error or (words if state.ending else words + "…"), colour, width, height)

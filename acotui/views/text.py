@@ -1,7 +1,8 @@
 """Lines of styled text. Views are built from these, so nothing in a name is ever markup."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from itertools import zip_longest
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 from rich.segment import Segment
@@ -50,6 +51,33 @@ def centred(text: str, colour: str, width: int, height: int) -> list[Line]:
     lines = wrapped(text, width - 2)
     blank: list[Line] = [[] for _ in range((height - len(lines)) // 2)]
     return blank + [[span(line.center(width), colour)] for line in lines]
+
+
+def flowed(items: Iterable[Line], width: int) -> list[Line]:
+    """As many to a line as fit."""
+    lines: list[Line] = []
+    for item in items:
+        longer = [*lines[-1], Segment("  ", item[0].style), *item] if lines else []
+        if longer and Segment.get_line_length(longer) <= width:
+            lines[-1] = longer
+        else:
+            lines.append(item)
+    return lines
+
+
+def beside(left: list[Line], width: int, right: list[Line]) -> list[Line]:
+    pairs: Iterable[tuple[Line, Line]] = zip_longest(left, right, fillvalue=[])
+    return [[*Segment.adjust_line_length(a, width, style_of("default")), *b] for a, b in pairs]
+
+
+def axis(ticks: Mapping[float, str], width: int) -> str:
+    """Labels by their share of the way across, as many as fit."""
+    text = ""
+    for share, label in ticks.items():
+        at = min(round(share * (width - 1)) - len(label) // 2, width - len(label))
+        if at > len(text) or not text:
+            text = text.ljust(at) + label
+    return text.ljust(width)
 
 
 def large(number: str) -> list[str]:

@@ -22,6 +22,17 @@ def duration(milliseconds: float) -> str:
     return f"{milliseconds * 1e6:.0f} ns"
 
 
+def energy(joules: float) -> str:
+    for unit, size in (("kJ", 1e3), ("J", 1.0), ("mJ", 1e-3)):
+        if joules >= 0.9995 * size:
+            return with_unit(joules / size, unit)
+    return with_unit(joules * 1e6, "µJ")
+
+
+def megahertz(value: float | None) -> str:
+    return UNKNOWN if value is None else f"{value:,.0f} MHz"
+
+
 def elapsed(seconds: float) -> str:
     if seconds < 60:
         return duration(1e3 * seconds) if seconds else "0 s"
@@ -46,6 +57,12 @@ def compact(value: float) -> str:
         if value >= 0.9995 * unit:
             return significant(value / unit) + suffix
     return f"{value:.0f}" if float(value).is_integer() else significant(value)
+
+
+def decade(power: int) -> str:
+    if power < 0:
+        return f"{10.0**power:g}"
+    return f"{10 ** (power % 3)}{('', 'k', 'M', 'G', 'T', 'P')[power // 3]}"
 
 
 def percent(share: float) -> str:

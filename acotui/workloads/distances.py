@@ -16,6 +16,7 @@ from acotui.problems.matrix import distance_matrix
 from acotui.problems.metrics import Formula
 from acotui.profiling.work import Work
 from acotui.workloads.memory import Shape
+from acotui.workloads.tariff import Tariff
 
 _GEO_FARTHEST = 20_040
 
@@ -51,12 +52,21 @@ class Distances:
     def length_type(self) -> np.dtype[Any]:
         return np.dtype("i4" if 4 * self.longest < 2**31 else "i8")
 
-    @property
-    def work(self) -> Work:
-        """Of one distance."""
+    def arithmetic(self, tariff: Tariff) -> Work:
+        """Of one distance in each lane."""
         if self.is_table:
-            return Work(self.shape(1)[1].itemsize, integer_operations=2)
-        return Work(16 * self.axes, float_operations=3 * self.axes + 1, integer_operations=2)
+            return tariff.scalar(2.5, other=1)
+        # A GPU takes a root in doubles by Newton's method.
+        doubles = 3 * self.axes + (2 if tariff.is_cpu else 9)
+        return tariff.scalar(6.5, doubles=doubles, special=1, other=7)
+
+    def lookup(self, tariff: Tariff, size: int) -> Work:
+        """The reads of one distance, of which one city is at hand."""
+        shape, dtype = self.shape(size)
+        whole = math.prod(shape) * dtype.itemsize
+        if self.is_table:
+            return tariff.gathered(dtype.itemsize, among=whole)
+        return tariff.gathered(8 * self.axes, among=whole) + tariff.reread(8 * self.axes)
 
     def shape(self, size: int) -> Shape:
         if self.is_table:

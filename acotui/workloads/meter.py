@@ -2,83 +2,106 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
+from time import perf_counter
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import DTypeLike, NDArray
 
-from acotui.devices.device import Buffer, Device, Kernel, Program, Timer
-from acotui.devices.info import Ceilings
-from acotui.profiling.profile import Ledger, Profile, summarise
+from acotui.devices.ceilings import Ceilings
+from acotui.devices.device import Buffer, Device, Kernel, Program
+from acotui.devices.teams import pipelines, resident_teams
+from acotui.devices.timers import Timer
+from acotui.profiling.profile import Capacity, Ledger, Profile, summarise
+from acotui.profiling.roofs import Roofs
+from acotui.profiling.timings import is_possible
 from acotui.profiling.work import Work
+from acotui.workloads.accounts import Account, Timeline
 from acotui.workloads.memory import Shape
+from acotui.workloads.tariff import Tariff
 
-
-class _Account:
-    """Calls whose timers cannot be read until the device has caught up."""
-
-    def __init__(self, name: str) -> None:
-        self.ledger = Ledger(name)
-        self.calls: dict[Work, int] = {}
-        # Each with its size, and the count of calls with the same work up to it.
-        self.timed: list[tuple[Timer, int, int]] = []
-
-    def enter(self, work: Work, timer: Timer | None, size: int = 1) -> None:
-        self.calls[work] = self.calls.get(work, 0) + 1
-        if timer:
-            self.timed.append((timer, size, self.calls[work]))
-
-    def settle(self) -> None:
-        seconds = [timer() for timer, _, _ in self.timed]
-        sizes = [size for _, size, _ in self.timed]
-        self.ledger.timings.add(sum(self.calls.values()), seconds, sizes)
-        for work, calls in self.calls.items():
-            self.ledger.work = self.ledger.work.plus(work, calls)
-        self.calls, self.timed = {}, []
+# Timing launches may take this share of a run.
+_TIMING_SHARE = 0.007
+# Two clocks never quite agree.
+_CLOCK_LEEWAY = 1.05
 
 
 class MeteredKernel:
-    def __init__(self, kernel: Kernel, account: _Account, meter: "Meter") -> None:
+    def __init__(self, kernel: Kernel, account: Account, meter: "Meter") -> None:
         self._kernel, self._account, self._meter = kernel, account, meter
 
     def __call__(self, teams: int, work: Work, *scalars: np.generic) -> None:
-        self._account.enter(work, self._kernel(teams, scalars, self._meter.timing), teams)
+        meter, account = self._meter, self._account
+        meter.launches = account.latest_launch = meter.launches + 1
+        account.enter(work, teams, self._kernel(teams, scalars, meter.timing))
 
-    def strike_last(self, work: Work, count: int) -> None:
-        """For a kernel of one `work`, whose last launches found nothing to do and are no calls."""
-        account = self._account
-        account.calls[work] -= count
-        account.timed = [each for each in account.timed if each[2] <= account.calls[work]]
+    def strike_last(self, count: int) -> None:
+        """For a kernel whose launches are all alike, when the last found nothing to do."""
+        self._account.strike_last(count)
 
     def add_counted(self, work: Work) -> None:
         """For work that depends on the data, once the kernel's own count has been read."""
-        self._account.ledger.work = self._account.ledger.work.plus(work)
+        self._account.ledger.work += work
 
 
 class Meter:
-    def __init__(self, device: Device) -> None:
+    def __init__(self, device: Device, ceilings: Ceilings | None = None) -> None:
         self.device = device
-        # Timing a launch slows it, so whoever drives the workload turns this on for samples.
         self.timing = True
-        self._kernels: list[_Account] = []
-        self._transfers = _Account("transfers")
+        # Timing one launch in so many is affordable.
+        self.timed_every = 1
+        self.launches = 0
+        self.build_log = ""
+        self._roofs = Roofs(ceilings) if ceilings else None
+        timed_launch = ceilings.probes.timed_launch if ceilings else None
+        self._timed_launch_seconds = 1e-6 * timed_launch.value if timed_launch else 0
+        if ceilings:
+            device.clock = ceilings.clock
+        self._footprint = 0
+        self._timeline = Timeline()
+        self._kernels: list[Account] = []
+        self._transfers = Account(Ledger("transfers"), self._timeline)
+        self._settled_at = perf_counter()
+
+    def sample(self, timed: bool) -> None:
+        """Whether what follows is timed. Whoever drives the workload says so before each step."""
+        self.timing = timed
+        self._timeline.begin(timed)
+
+    def pace(self, seconds: float, launches: int) -> None:
+        """Sets `timed_every`, given that so many launches took so long."""
+        if seconds > 0:
+            self.timed_every = 1 + int(
+                self._timed_launch_seconds * launches / seconds / _TIMING_SHARE
+            )
+
+    def tariff(self) -> Tariff:
+        """Once all buffers are allocated."""
+        return Tariff(self.device.info, self.device.team, self._roofs, self._footprint)
 
     def allocate(self, shape: tuple[int, ...], dtype: DTypeLike) -> Buffer:
-        return self.device.allocate(shape, np.dtype(dtype))
+        buffer = self.device.allocate(shape, np.dtype(dtype))
+        self._footprint += buffer.nbytes
+        return buffer
 
     def allocate_all(self, shapes: Mapping[str, Shape]) -> dict[str, Buffer]:
         return {name: self.allocate(*shape) for name, shape in shapes.items()}
 
     def binder(
         self, program: Program, buffers: Mapping[str, Buffer]
-    ) -> Callable[[str, str], MeteredKernel]:
-        """Gives kernels by their name and their buffers' names, which have spaces between."""
-        return lambda kernel, names: self.kernel(
-            program, kernel, [buffers[name] for name in names.split()]
+    ) -> Callable[[str, str, str], MeteredKernel]:
+        """Gives kernels by their name, what their teams are, and their buffers' names."""
+        return lambda kernel, teams_are, names: self.kernel(
+            program, kernel, teams_are, [buffers[name] for name in names.split()]
         )
 
-    def kernel(self, program: Program, name: str, buffers: Sequence[Buffer]) -> MeteredKernel:
-        self._kernels.append(_Account(name))
+    def kernel(
+        self, program: Program, name: str, teams_are: str, buffers: Sequence[Buffer]
+    ) -> MeteredKernel:
+        self.build_log = program.log
+        ledger = Ledger(name, teams_are, program.resources(name))
+        self._kernels.append(Account(ledger, self._timeline, buffers))
         return MeteredKernel(program.kernel(name, buffers), self._kernels[-1], self)
 
     def reading(self, buffer: Buffer) -> AbstractContextManager[NDArray[Any]]:
@@ -97,21 +120,43 @@ class Meter:
             array[:] = values
 
     def _access(self, buffer: Buffer, write: bool) -> AbstractContextManager[NDArray[Any]]:
-        work = Work(requested_bytes=buffer.nbytes)
-        return self.device.access(buffer, write, lambda timer: self._transfers.enter(work, timer))
+        def on_copy(timer: Timer) -> None:
+            self._transfers.enter(Work(requested_bytes=buffer.nbytes), 1, timer)
+            if users := [account for account in self._kernels if account.uses(buffer)]:
+                max(users, key=lambda account: account.latest_launch).copies.append(timer)
+
+        return self.device.access(buffer, write, on_copy)
 
     def settle(self) -> None:
         """Waits for the device, and books what it has done."""
         self.device.finish()
+        accounts = [*self._kernels, self._transfers]
+        timers = [timer for account in accounts for timer in account.timers()]
+        since, self._settled_at = self._settled_at, perf_counter()
+        longest = _CLOCK_LEEWAY * (self._settled_at - since)
+        readings = {timer: timer.seconds() for timer in timers}
+        seconds = {t: each for t, each in readings.items() if is_possible(each) and each <= longest}
+        if 2 * len(seconds) < len(timers) or sum(seconds.values()) > longest:
+            self.device.clock, seconds = "host", {}
+        for account in accounts:
+            account.settle(seconds)
+        if self._kernels:
+            heaviest = max(self._kernels, key=lambda each: each.ledger.timings.total_seconds or 0)
+            self._timeline.settle(seconds, heaviest.ledger.name)
+
+    def end_warm_up(self) -> None:
         for account in (*self._kernels, self._transfers):
-            account.settle()
+            account.ledger.timings.end_warm_up()
 
     def forget(self) -> None:
         """Drops all that is booked, so that set-up stays out of the statistics."""
-        self.settle()
+        self.device.finish()
         for account in (*self._kernels, self._transfers):
-            account.ledger = Ledger(account.ledger.name)
+            account.forget()
+        self._timeline.forget()
 
-    def profile(self, wall_seconds: float, ceilings: Ceilings | None) -> Profile:
-        kernels = [account.ledger for account in self._kernels]
-        return summarise(kernels, self._transfers.ledger, wall_seconds, ceilings)
+    def profile(self, wall_seconds: float) -> Profile:
+        kernels, info = [account.ledger for account in self._kernels], self.device.info
+        capacity = Capacity(pipelines(info), resident_teams(info))
+        profile = summarise(kernels, self._transfers.ledger, wall_seconds, self._roofs, capacity)
+        return replace(profile, clock=self.device.clock, timeline=self._timeline.spans)

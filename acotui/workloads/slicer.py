@@ -4,11 +4,10 @@ from collections.abc import Callable, Iterator
 from time import perf_counter
 
 from acotui.devices.device import Device
+from acotui.devices.teams import pipelines
 
 LONGEST_SECONDS = 0.04
 _FASTEST_GROWTH = 8
-# A GPU needs this many teams on each compute unit before it is worth launching.
-_GPU_TEAMS_PER_UNIT = 4
 
 
 def next_slice(size: float, seconds: float) -> float:
@@ -22,8 +21,7 @@ class Slicer:
     def __init__(self, device: Device, least: int | None = None) -> None:
         """Without `least`, the work is counted in teams, and a slice has enough for the device."""
         self._device = device
-        per_unit = 1 if device.info.kind == "CPU" else _GPU_TEAMS_PER_UNIT
-        self._least = self._size = least or device.info.compute_units * per_unit
+        self._least = self._size = least or pipelines(device.info)
 
     def run(self, total: int, launch: Callable[[int, int], None]) -> Iterator[int]:
         """Calls `launch(first, count)` over all the work, yielding the count done between calls."""

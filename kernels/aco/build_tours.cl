@@ -45,23 +45,20 @@ INLINE int draw_further(Team team, Ant *ant, Spin spin, u32 choices) {
     Nearby nearby;
     load_nearby(team, &nearby, ant->nearby_cities, ant->nearby_weights, here);
     int next = NOBODY;
-    if (spin.counts) {
+    ant->walk.nearby_steps++;
+    if (spin.counts)
         next = draw_other(team, &nearby, &ant->favourites, ant->open, ant->stream,
                           choices + CHOICE_OTHERS);
-        ant->walk.nearby_draws++;
-    }
-    if (next == NOBODY) {
+    if (next == NOBODY)
         next = winner(team, bid_nearby(team, no_bids(), &nearby, NOBODY, ant->open, ant->stream,
                                        choices + CHOICE_NEARBY));
-        ant->walk.nearby_draws++;
-    }
     if (next != (FULL_RULE ? THE_REST : NOBODY)) return next;
 
     Row row = {ant->weights + (u32)(here * STRIDE), ant->open_blocks, 0};
     if (!FULL_RULE)
         return heaviest_open(team, row, ant->open, ant->bounds + here * BLOCKS, &ant->walk);
     choose_blocks(team, &row, ant->open, 0, 0.0f);
-    ant->walk.scanned_blocks += row.places / 32;
+    count_scan(&ant->walk, row);
     float rest_weight = ant->nearby_weights[here * SLOTS + SLOTS - 1];
     return draw_from_the_rest(team, row, rest_weight, &nearby, ant->open, ant->stream, choices);
 }
@@ -149,7 +146,7 @@ KERNEL build_tours(GLOBAL const Favourites *RESTRICT favourites_of,
     u64 key = key_of(seed, step, round_start + id);
     Ant ant = {favourites_of, nearby_cities, nearby_weights, weights, bounds,
                open_all(team, open_words), open_blocks, stream_of(key)};
-    ant.walk.nearby_draws = warm_cache(favourites_of);
+    ant.walk.nearby_steps = warm_cache(favourites_of);
     int home = mul_hi((u32)scramble(key), (u32)CITIES);
     if (team.lane == 0) path[0] = home;
     move_to(team, &ant, home, path + 1);

@@ -39,8 +39,9 @@ INLINE u32 link_index(u32 ant, u32 city) {
 
 typedef struct ALIGNED(16) {
     u64 length;
-    u32 nearby_draws;    // races among a whole nearby list
-    u32 scanned_blocks;  // blocks of 32 cities read from rows of weights
+    u16 nearby_steps;    // steps that read a nearby list
+    u16 scans;           // passes over a row of weights
+    u32 scanned_blocks;  // blocks of 32 cities read in those passes
 } Walk;
 
 // A tour for the host to read: its length, and each city's successor.

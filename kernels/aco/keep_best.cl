@@ -7,10 +7,11 @@
 
 typedef struct {
     u64 best_so_far;
-    u64 nearby_draws;
+    u64 nearby_steps;
+    u64 scans;
     u64 scanned_blocks;
     float length_sum;
-    u32 padding;
+    u32 tours_kept;
 } Tally;
 
 INLINE void keep(Team team, GLOBAL Kept *kept, GLOBAL const u32 *links, int ant,
@@ -29,7 +30,7 @@ KERNEL keep_best(GLOBAL const Walk *RESTRICT walks, GLOBAL const u32 *RESTRICT l
     JOIN_TEAM(team);
     if (team.id > 0 || count == 0) return;
 
-    Tally tally = {0, 0, 0, 0.0f, 0};
+    Tally tally = {0, 0, 0, 0, 0.0f, 0};
     if (team.lane == 0 && !opens_step) tally = tallies[tally_index];
     u64 record = best->length, lane_shortest = ~(u64)0;
     int lane_ant = 0;
@@ -43,7 +44,8 @@ KERNEL keep_best(GLOBAL const Walk *RESTRICT walks, GLOBAL const u32 *RESTRICT l
             // Past the last ant a lane has read that ant again, which must not count twice.
             u32 counts = start + k * TEAM_SIZE < count;
             tally.length_sum += (float)(counts * walk[k].length);
-            tally.nearby_draws += counts * walk[k].nearby_draws;
+            tally.nearby_steps += counts * walk[k].nearby_steps;
+            tally.scans += counts * walk[k].scans;
             tally.scanned_blocks += counts * walk[k].scanned_blocks;
         }
     }
@@ -51,8 +53,10 @@ KERNEL keep_best(GLOBAL const Walk *RESTRICT walks, GLOBAL const u32 *RESTRICT l
     int ant = first - team_max(team, lane_shortest == shortest ? -lane_ant : -count);
     tally.best_so_far = min(shortest, record);
     tally.length_sum = team_sum(team, tally.length_sum);
-    tally.nearby_draws = team_sum_u64(team, tally.nearby_draws);
+    tally.nearby_steps = team_sum_u64(team, tally.nearby_steps);
+    tally.scans = team_sum_u64(team, tally.scans);
     tally.scanned_blocks = team_sum_u64(team, tally.scanned_blocks);
+    tally.tours_kept += (shortest < record) + glimpse;
     team_sync();
 
     if (shortest < record) keep(team, best, links, ant, shortest);

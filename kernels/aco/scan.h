@@ -7,6 +7,11 @@ typedef struct {
     int places;
 } Row;
 
+INLINE void count_scan(Walk *walk, Row row) {
+    walk->scans++;
+    walk->scanned_blocks += row.places / 32;
+}
+
 // Each lane offers a block, and those that are wanted join the row.
 INLINE void append_blocks(Team team, Row *row, int block, int is_wanted) {
     int found, place = (row->places >> 5) + team_rank(team, is_wanted, &found);
@@ -97,13 +102,13 @@ INLINE Bids bid_by_weight(Team team, Row row, OpenSet open) {
 INLINE int heaviest_open(Team team, Row row, OpenSet open, GLOBAL const float *bounds, Walk *walk) {
 #if BOUNDED_SCANS
     choose_promising_blocks(team, &row, open, bounds);
-    walk->scanned_blocks += row.places / 32 + 2 * BLOCKS / 32;
+    count_scan(walk, row);
     int rank = team_max(team, vmax(bid_by_weight(team, row, open).rank));
     choose_blocks(team, &row, open, bounds, as_float(flip_negative(rank)));
 #else
     choose_blocks(team, &row, open, 0, 0.0f);
 #endif
-    walk->scanned_blocks += row.places / 32;
+    count_scan(walk, row);
     return winner(team, bid_by_weight(team, row, open));
 }
 

@@ -7,8 +7,9 @@
 #define PLACES_PER_LANE ((CITIES + TEAM_SIZE - 1) / TEAM_SIZE)
 #define BATCH (PLACES_PER_LANE < LOADS_IN_FLIGHT ? PLACES_PER_LANE : LOADS_IN_FLIGHT)
 
-INLINE void cross(Team team, GLOBAL const Member *receiver, GLOBAL const Member *donor, int start,
-                  int size, GLOBAL City *child) {
+// Gives how many of the receiver's cities it passed.
+INLINE int cross(Team team, GLOBAL const Member *receiver, GLOBAL const Member *donor, int start,
+                 int size, GLOBAL City *child) {
     int resume = receiver->places[donor->tour[unlapped(start + size - 1)]] + 1;
     for (int done = 0; done < size; done += BATCH * TEAM_SIZE) {
         City cities[BATCH];
@@ -19,8 +20,8 @@ INLINE void cross(Team team, GLOBAL const Member *receiver, GLOBAL const Member 
                 child[done + k * TEAM_SIZE + team.lane] = cities[k];
     }
 
-    int filled = size;
-    for (int done = 0; filled < CITIES; done += BATCH * TEAM_SIZE) {
+    int filled = size, done = 0;
+    for (; filled < CITIES; done += BATCH * TEAM_SIZE) {
         int cities[BATCH], is_missing[BATCH];
         UNROLL for (int k = 0; k < BATCH; k++) {
             // The last city that the receiver comes to is in the slice, and so will do as padding.
@@ -36,6 +37,7 @@ INLINE void cross(Team team, GLOBAL const Member *receiver, GLOBAL const Member 
             filled += added;
         }
     }
+    return min(done, CITIES);
 }
 
 // Whether the child is that member's tour over again, from whatever city.

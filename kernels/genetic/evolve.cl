@@ -55,7 +55,7 @@ KERNEL evolve(Distances RESTRICT distances, GLOBAL const City *RESTRICT neighbou
     // Epoch 0 has no steps. It finds the best of the random tours.
     int best = epoch ? islands[index].best : first_shortest(team, lengths, POPULATION, 0);
     u64 best_length = lengths[best], published = epoch ? leader_lengths[index] : ~(u64)0;
-    u32 crossovers = 0, idle_crossovers = 0;
+    u32 crossovers = 0, cities_passed = 0, idle_crossovers = 0, children_kept = 0, mutants_kept = 0;
     for (int step = first_step; step < first_step + steps; step++) {
         u32 choice = (u32)step * CHOICES;
         int parent = mul_hi(random_bits(stream, choice + PARENT), (u32)POPULATION);
@@ -65,7 +65,7 @@ KERNEL evolve(Distances RESTRICT distances, GLOBAL const City *RESTRICT neighbou
             int donor = tournament(lengths, parent, stream, choice);
             int start = mul_hi(random_bits(stream, choice + SLICE_START), (u32)CITIES);
             int size = 2 + mul_hi(random_bits(stream, choice + SLICE_SIZE), CITIES - 2u);
-            cross(team, members + parent, members + donor, start, size, child);
+            cities_passed += cross(team, members + parent, members + donor, start, size, child);
             team_sync();
             length = tour_length(team, distances, child);
             mutates = length == to_beat && is_copy_of(team, child, members + parent);
@@ -81,6 +81,8 @@ KERNEL evolve(Distances RESTRICT distances, GLOBAL const City *RESTRICT neighbou
         }
         if (length >= to_beat) continue;
 
+        children_kept++;
+        mutants_kept += mutates;
         team_sync();
         adopt(team, members + parent, child);
         if (team.lane == 0) lengths[parent] = length;
@@ -96,6 +98,9 @@ KERNEL evolve(Distances RESTRICT distances, GLOBAL const City *RESTRICT neighbou
     leader_lengths[index] = island->best_length = best_length;
     island->best = best;
     island->crossovers += crossovers;
+    island->cities_passed += cities_passed;
     island->idle_crossovers += idle_crossovers;
     island->mutations += steps - crossovers + idle_crossovers;
+    island->children_kept += children_kept;
+    island->mutants_kept += mutants_kept;
 }

@@ -12,8 +12,11 @@ typedef struct {
     u64 best_length;
     // Since the start of the run.
     u64 crossovers;
+    u64 cities_passed;
     u64 idle_crossovers;
     u64 mutations;
+    u64 children_kept;
+    u64 mutants_kept;
     u64 arrivals;
     u64 epoch_of_last_arrival;
     int best;

@@ -132,22 +132,16 @@ INLINE int team_rank(Team team, int flag, int *total) {
 
 #endif
 
-INLINE int team_max(Team team, int x) {
 #if TEAM_FORM == FORM_WARP && NVIDIA_ARCHITECTURE >= 80
-    asm volatile("redux.sync.max.s32 %0, %0, 0xffffffff;" : "+r"(x));
-    return x;
+#define REDUCE_INT(operation, x)                                                 \
+    asm volatile("redux.sync." #operation ".s32 %0, %0, 0xffffffff;" : "+r"(x)); \
+    return x
 #else
-    REDUCE(int, max, x);
+#define REDUCE_INT(operation, x) REDUCE(int, operation, x)
 #endif
-}
-INLINE int team_count(Team team, int x) {
-#if TEAM_FORM == FORM_WARP && NVIDIA_ARCHITECTURE >= 80
-    asm volatile("redux.sync.add.s32 %0, %0, 0xffffffff;" : "+r"(x));
-    return x;
-#else
-    REDUCE(int, add, x);
-#endif
-}
+
+INLINE int team_max(Team team, int x) { REDUCE_INT(max, x); }
+INLINE int team_count(Team team, int x) { REDUCE_INT(add, x); }
 INLINE float team_sum(Team team, float x) { REDUCE(float, add, x); }
 INLINE u64 team_min_u64(Team team, u64 x) { REDUCE(u64, min, x); }
 INLINE u64 team_sum_u64(Team team, u64 x) { REDUCE(u64, add, x); }

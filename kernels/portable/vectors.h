@@ -1,6 +1,10 @@
 // vfloat, vint and vuint: VECTOR_WIDTH values at once, which is one on a GPU.
 // Arithmetic, comparisons and `condition ? a : b` work on them element by element.
 
+// PoCL has macros of these names.
+#undef vload
+#undef vstore
+
 #if VECTOR_WIDTH == 1
 
 typedef float vfloat;

@@ -34,6 +34,8 @@ INLINE Move team_best(Team team, Move mine) {
 typedef struct {
     Move move;
     int listed;
+    // The pairs of edges that went to the exact test.
+    int suspects;
 } Find;
 
 // A city as a sweep sees it. `reach` is at least the length of the edge that leaves it.
@@ -63,10 +65,14 @@ enum { RESTING, LAYING_OUT, COMPACTING, SWEEPING, REVISITING };
 typedef struct {
     u64 effort;
     u64 moves_tried;
-    u64 entries_updated;
-    u64 cities_swapped;
+    u32 turns;
+    u32 layouts;
+    u32 blocks;
+    u32 new_edge_sweeps;
+    u32 suspects;
+    u32 entries_updated;
+    u32 cities_swapped;
     int round;
-    int turns;
     // It has found no climb left to start.
     int is_idle;
 } Account;

@@ -44,14 +44,16 @@ KERNEL make_move(Distances RESTRICT distances, GLOBAL const Waypoint *RESTRICT s
 
     Climber climber = midway[index];
     if (climber.has_searched) {
-        Find all = {{0, 0, 0}, 0};
+        Find all = {{0, 0, 0}, 0, 0};
         OVERLAP_LOADS for (int looker = team.lane; looker < LOOKERS; looker += TEAM_SIZE) {
             Find find = finds[index * LOOKERS + looker];
             all.move = better_move(all.move, find.move);
             all.listed += find.listed;
+            all.suspects += find.suspects;
         }
         all.move = team_best(team, all.move);
         all.listed = team_count(team, all.listed);
+        all.suspects = team_count(team, all.suspects);
         act(team, crew, round, search, &climber, all);
     }
     if (crew.member == 0 && team.lane == 0) climbers[index] = climber;

@@ -43,6 +43,7 @@ INLINE void drain_queue(Team team, Search *search) {
         }
     }
     team_sync();
+    search->find.suspects += search->queued - start;
     search->queued = start;
     examine(team, search, first, second);
 }

@@ -43,8 +43,9 @@ typedef struct {
 
 INLINE void join_round(Team team, Round round, Climber *climber) {
     if (climber->account.round == round.round) return;
-    Account fresh = {0, 0, 0, 0, round.round, 0, 0};
+    Account fresh = {0};
     climber->account = fresh;
+    climber->account.round = round.round;
     if (team.id == 0 && team.lane == 0) round.tickets[~round.round & 1] = 0;
 }
 
@@ -115,6 +116,7 @@ INLINE void sweep_on(Team team, Crew crew, Round round, Search *search, Climber 
     int last = first + min(left, share * crew.size), mine = first + share * crew.member;
     if (mine < last) sweep(team, search, climber->waypoints, mine, min(mine + share, last));
     climber->blocks_swept = last;
+    climber->account.blocks += last - first;
     climber->account.effort += (u64)share * BLOCK_MOVES;
 }
 
@@ -125,6 +127,7 @@ INLINE void revisit(Team team, Crew crew, Search *search, Climber *climber) {
     int long_edges = is_long(reach[0], search->floor) + is_long(reach[1], search->floor);
     if (!long_edges) return;
     sweep_new_edges(team, crew, search, last, reach);
+    climber->account.new_edge_sweeps++;
     climber->account.moves_tried += long_edges * (CITIES - 3);
     climber->account.effort += EFFORT_OF_CITY * CITIES / crew.size;
 }
@@ -145,6 +148,7 @@ INLINE Find look(Team team, Crew crew, Round round, Search search, Climber *clim
         if (crew.member == 0) start_climb(team, round, &search, climber);
     } else if (climber->phase == LAYING_OUT) {
         if (crew.member == 0) lay_out(team, &search, climber);
+        climber->account.layouts++;
         climber->account.effort += EFFORT_OF_CITY * CITIES;
         start_sweep(climber);
     } else if (COMPACTS && climber->phase == COMPACTING) {
@@ -164,6 +168,7 @@ INLINE Find look(Team team, Crew crew, Round round, Search search, Climber *clim
 INLINE void act(Team team, Crew crew, Round round, Search search, Climber *climber, Find find) {
     GLOBAL Workspace *space = search.space;
     climber->listed += find.listed;
+    climber->account.suspects += find.suspects;
     Move move = find.move;
     if (climber->phase == SWEEPING) {
         climber->move = move = better_move(climber->move, move);

@@ -14,7 +14,7 @@ from acotui.problems.cities import Cities, Integers
 from acotui.problems.limits import check_city_count
 from acotui.workloads.aco.launches import Launches
 from acotui.workloads.aco.options import AcoOptions
-from acotui.workloads.aco.plan import TALLIES, Plan
+from acotui.workloads.aco.plan import EVENTS, TALLIES, Plan
 from acotui.workloads.memory import Shape, check_fits
 from acotui.workloads.meter import Meter
 from acotui.workloads.readings import Milestones, Readings, Series
@@ -85,7 +85,7 @@ class Colony:
         self._milestones = Milestones()
         self._best_length = _NO_TOUR_YET
         self._wants_glimpse, self._is_mid_step = True, False
-        self._counted_of_step = np.zeros(2, np.int64)
+        self._counted_of_step = dict.fromkeys(EVENTS, 0)
         self._warm_up()
 
     def _upload(self, distances: Integers) -> None:
@@ -144,12 +144,9 @@ class Colony:
         # A step in progress has a tally too, once its first ants have been sent.
         with self._meter.reading(self.buffers["tallies"]) as ring:
             tallies = ring[np.arange(steps.start, steps.stop + self._is_mid_step) % TALLIES]
-        slow = np.stack([tallies["nearby_draws"], tallies["scanned_blocks"]], axis=1).astype(
-            np.int64
-        )
-        draws, blocks = (slow.sum(axis=0) - self._counted_of_step).tolist()
-        self._counted_of_step = slow[len(steps) :].sum(axis=0)
-        self._launches.count_slow_steps(draws, blocks, len(tallies))
+        events = {name: int(tallies[name].sum()) - self._counted_of_step[name] for name in EVENTS}
+        self._counted_of_step = {name: int(tallies[name][len(steps) :].sum()) for name in EVENTS}
+        self._launches.count(events, len(tallies))
 
         best, mean = [], []
         for step in self._milestones.among(steps):

@@ -12,14 +12,15 @@ KERNEL_FILES = ("aco/build_tours.cl", "aco/keep_best.cl", "aco/update_trails.cl"
 
 TALLIES = 1024
 FAVOURITES = 3
-WALK = np.dtype([("length", "u8"), ("nearby_draws", "u4"), ("scanned_blocks", "u4")])
+WALK = np.dtype(
+    [("length", "u8"), ("nearby_steps", "u2"), ("scans", "u2"), ("scanned_blocks", "u4")]
+)
+EVENTS = ("nearby_steps", "scans", "scanned_blocks", "tours_kept")
 TALLY = np.dtype(
     [
-        ("best_so_far", "u8"),
-        ("nearby_draws", "u8"),
-        ("scanned_blocks", "u8"),
+        *((name, "u8") for name in ("best_so_far", "nearby_steps", "scans", "scanned_blocks")),
         ("length_sum", "f4"),
-        ("padding", "u4"),
+        ("tours_kept", "u4"),
     ]
 )
 

@@ -13,7 +13,7 @@ from acotui.problems.neighbours import nearest_cities
 from acotui.workloads.distances import Distances
 from acotui.workloads.genetic.launches import Launches
 from acotui.workloads.genetic.options import MOST_ISLANDS, GeneticOptions
-from acotui.workloads.genetic.plan import TABLE_UP_TO, TALLIES, Plan
+from acotui.workloads.genetic.plan import EVENTS, TABLE_UP_TO, TALLIES, Plan
 from acotui.workloads.memory import Shape, check_fits, most_that_fit
 from acotui.workloads.meter import Meter
 from acotui.workloads.readings import Dots, Figure, Milestones, Readings, Series
@@ -148,7 +148,7 @@ class Islands:
         self._islands = islands
         names = "crossovers", "idle_crossovers", "mutations"
         crossovers, idle, mutations = (int(islands[name].sum()) for name in names)
-        self._launches.count_children(*(int((islands[n] - before[n]).sum()) for n in names))
+        self._launches.count({name: int((islands[name] - before[name]).sum()) for name in EVENTS})
         figures = [
             Figure("offspring", crossovers - idle + mutations, "total"),
             Figure("crossovers", crossovers, "total"),

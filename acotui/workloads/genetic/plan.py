@@ -14,9 +14,18 @@ TABLE_UP_TO = 2500
 TALLIES = 1024
 
 _NEIGHBOURS = 16
-_ISLAND_COUNTS = "best_length crossovers idle_crossovers mutations arrivals epoch_of_last_arrival"
+EVENTS = (
+    "crossovers",
+    "cities_passed",
+    "idle_crossovers",
+    "mutations",
+    "children_kept",
+    "mutants_kept",
+    "arrivals",
+)
+_ISLAND_COUNTS = ("best_length", *EVENTS, "epoch_of_last_arrival")
 _ISLAND = np.dtype(
-    [*((name, "u8") for name in _ISLAND_COUNTS.split()), ("best", "i4"), ("unshared_edges", "i4")]
+    [*((name, "u8") for name in _ISLAND_COUNTS), ("best", "i4"), ("unshared_edges", "i4")]
 )
 _TALLY = np.dtype([("best", "u8"), ("mean", "f4"), ("padding", "u4")])
 

@@ -15,10 +15,20 @@ TABLE_UP_TO = 512
 
 # The widest team reads this many cities or entries at a time, and so runs over their end.
 _LARGEST_BATCH = 256
+EVENTS = (
+    "turns",
+    "layouts",
+    "blocks",
+    "new_edge_sweeps",
+    "suspects",
+    "entries_updated",
+    "cities_swapped",
+)
 _ACCOUNT = np.dtype(
     [
-        *((name, "u8") for name in ("effort", "moves_tried", "entries_updated", "cities_swapped")),
-        *((name, "i4") for name in ("round", "turns", "is_idle")),
+        *((name, "u8") for name in ("effort", "moves_tried")),
+        *((name, "u4") for name in EVENTS),
+        *((name, "i4") for name in ("round", "is_idle")),
     ],
     align=True,
 )
@@ -89,7 +99,7 @@ class Plan:
             ],
             align=True,
         )
-        find = np.dtype([("move", move), ("listed", "i4")], align=True)
+        find = np.dtype([("move", move), ("listed", "i4"), ("suspects", "i4")], align=True)
         entries = self.shortlist + _LARGEST_BATCH
         space = (16 + 3 * city.itemsize) * self.stride + (8 + length.itemsize) * entries + 16
         return {

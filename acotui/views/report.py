@@ -1,0 +1,66 @@
+"""The report of a run that the command line prints."""
+
+from acotui.profiling.profile import Profile
+from acotui.runs.state import RunState
+from acotui.views import evidence, kernels, roofline, sensors, summary, times, units
+from acotui.views.palette import Palette
+from acotui.views.readings import figure_lines
+from acotui.views.text import Line, bar, span
+
+_ROOFLINE_ROWS, _DISTRIBUTION_ROWS = 13, 4
+_WIDEST_CHART = 80
+
+
+def _share_done(state: RunState) -> float | None:
+    controls, clock = state.spec.controls, state.clock
+    shares = []
+    if controls.steps:
+        shares.append((clock.steps + clock.fraction) / controls.steps)
+    if controls.seconds:
+        shares.append(clock.seconds / controls.seconds)
+    return max(shares, default=None)
+
+
+def run_report(state: RunState, palette: Palette, width: int, live: bool) -> list[Line]:
+    """While it is `live`, it is kept short enough for any terminal to draw again."""
+    words, colour = summary.status(state, palette)
+    if not live and not state.ending:
+        words, colour = "cut short", palette.warning
+    standing = [span(words + "  ", colour, bold=True)]
+    if state.profile:
+        if live and (share := _share_done(state)) is not None:
+            standing += [*bar(share, 16, colour, palette.border), span("  ", colour)]
+        standing.append(span(summary.pace(state), palette.text))
+    lines = [summary.title(state, palette), standing, summary.best_tour(state, palette)]
+    lines += figure_lines(state, palette, width, "total", "share", "number")
+    lines += sensors.sensor_lines(state, palette, width)
+    lines += sensors.warning_lines(state, palette, width)
+    if not (profile := state.profile):
+        return lines
+    device = state.spec.device
+    lines += [[], *kernels.kernel_table(profile, device, palette, width)]
+    if not live and profile.heaviest.work:
+        chart = min(width, _WIDEST_CHART), _ROOFLINE_ROWS
+        lines += [[], roofline.title(palette)]
+        lines += roofline.roofline(profile, device.measured, palette, *chart)
+    lines += [[], *kernels.limits_table(profile, palette, width)]
+    if live:
+        return lines
+    lines.append([span("Shares are of the measured ceilings, by a model.", palette.muted)])
+    judged = [row for row in profile.kernels if row.calls and row.reason]
+    return lines + [line for row in judged for line in [[], *kernels.verdict(row, palette, width)]]
+
+
+def evidence_report(state: RunState, profile: Profile, palette: Palette, width: int) -> list[Line]:
+    def heading(text: str) -> list[Line]:
+        return [[], [span(text, palette.text, bold=True)]]
+
+    chart_width = min(width, _WIDEST_CHART)
+    lines = heading(f"One timed step, of {units.duration(times.timeline_ms(profile))}")
+    lines += times.timeline(profile, palette, chart_width)
+    for index, row in enumerate(profile.kernels):
+        lines += heading(row.name) + evidence.evidence(row, profile, palette, width)
+        if row.distribution:
+            size = chart_width, _DISTRIBUTION_ROWS
+            lines += times.distribution(row, palette.of_kernel(index), palette, *size)
+    return lines + heading("Build log") + evidence.build_log(state.build_log, palette, width)

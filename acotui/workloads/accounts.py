@@ -1,0 +1,106 @@
+"""Launches and copies whose timers cannot be read until the device has caught up."""
+
+from collections.abc import Mapping, Sequence
+from math import inf
+from time import perf_counter
+
+from acotui.devices.device import Buffer
+from acotui.devices.timers import Timer
+from acotui.profiling.profile import Ledger, Span
+from acotui.profiling.work import Work
+
+_MOST_SPANS = 48
+# A timeline stands this long, so that it can be read.
+_STANDING_SECONDS = 1.0
+
+
+class Timeline:
+    """Follows runs of commands that are all timed, and keeps one of them."""
+
+    def __init__(self) -> None:
+        self.forget()
+
+    def forget(self) -> None:
+        self.spans: tuple[Span, ...] = ()
+        self._runs: list[list[tuple[str, Timer]]] = [[]]
+        self._is_unbroken = True
+        self._renewals, self._renewed_at = 0, -inf
+
+    def begin(self, timed: bool) -> None:
+        self._is_unbroken = timed
+        if timed:
+            self._runs.append([])
+
+    def add(self, name: str, timer: Timer) -> None:
+        if self._is_unbroken and len(self._runs[-1]) < _MOST_SPANS:
+            self._runs[-1].append((name, timer))
+
+    def settle(self, seconds: Mapping[Timer, float], heaviest: str) -> None:
+        """Keeps the last run that has the heaviest kernel, and a valid time for each command."""
+        runs, self._runs = self._runs, [[]]
+        # A run's first steps are unlike the rest, so their timelines soon give way.
+        standing = _STANDING_SECONDS * min(1, self._renewals // 8)
+        if perf_counter() - self._renewed_at < standing:
+            return
+        for run in reversed(runs):
+            if any(name == heaviest for name, _ in run) and all(each in seconds for _, each in run):
+                self._keep(run, seconds)
+                return
+
+    def _keep(self, run: list[tuple[str, Timer]], seconds: Mapping[Timer, float]) -> None:
+        first = run[0][1]
+        spans = tuple(
+            Span(name, 1e3 * timer.seconds_since(first), 1e3 * seconds[timer])
+            for name, timer in run
+        )
+        if all(span.start_ms >= 0 for span in spans):
+            self.spans, self._renewed_at = spans, perf_counter()
+            self._renewals += 1
+
+
+class Account:
+    """Of one kernel, or of all transfers."""
+
+    def __init__(self, ledger: Ledger, timeline: Timeline, buffers: Sequence[Buffer] = ()) -> None:
+        self.ledger, self._timeline, self._buffers = ledger, timeline, buffers
+        self.latest_launch = 0
+        self._clear()
+
+    def _clear(self) -> None:
+        # Those of its buffers, while it was the last to have used them.
+        self.copies: list[Timer] = []
+        self._calls: dict[tuple[Work, int], int] = {}
+        # Each with its teams, and the count of calls like it so far.
+        self._timed: list[tuple[Timer, int, int]] = []
+
+    def uses(self, buffer: Buffer) -> bool:
+        return any(buffer is each for each in self._buffers)
+
+    def enter(self, work: Work, teams: int, timer: Timer | None) -> None:
+        calls = self._calls[work, teams] = self._calls.get((work, teams), 0) + 1
+        if timer:
+            self._timed.append((timer, teams, calls))
+            self._timeline.add(self.ledger.name, timer)
+
+    def strike_last(self, count: int) -> None:
+        [kind] = self._calls
+        self._calls[kind] -= count
+        self._timed = [each for each in self._timed if each[2] <= self._calls[kind]]
+
+    def timers(self) -> list[Timer]:
+        return [timer for timer, _, _ in self._timed]
+
+    def settle(self, seconds: Mapping[Timer, float]) -> None:
+        """`seconds` has the timers that can be believed."""
+        ledger, timed = self.ledger, [each for each in self._timed if each[0] in seconds]
+        times, sizes = [seconds[each[0]] for each in timed], [each[1] for each in timed]
+        ledger.timings.add(sum(self._calls.values()), times, sizes)
+        ledger.copy_seconds += sum(seconds.get(timer, 0) for timer in self.copies)
+        for (work, teams), calls in self._calls.items():
+            ledger.work += calls * work
+            ledger.teams += calls * teams
+        self._clear()
+
+    def forget(self) -> None:
+        self._clear()
+        self.ledger = Ledger(self.ledger.name, self.ledger.teams_are, self.ledger.resources)

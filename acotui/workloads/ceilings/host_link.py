@@ -1,0 +1,103 @@
+"""What it costs the host to reach a device: launches, and getting data to it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from statistics import median
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from acotui.devices.device import Buffer
+from acotui.devices.timers import HostTimer
+from acotui.workloads.ceilings import memory
+from acotui.workloads.ceilings.probe import Bench, Probe, Sampler
+
+_LAUNCHES = 24
+_TRANSFER_BYTES = 2**27
+_TIMER_TRIALS = 6
+
+
+def timers_agree(busy: Probe) -> bool:
+    """Whether the device's timers give about what the host sees of a long launch.
+
+    A busy host only adds to its own figure, so one trial in a few is enough.
+    """
+    device = busy.bench.device
+    for _ in range(_TIMER_TRIALS):
+        device.finish()
+        started = perf_counter()
+        timer = busy.launch(timed=True)
+        device.finish()
+        wall = perf_counter() - started
+        if timer and 0.6 < timer.seconds() / wall < 1.02:
+            return True
+    return False
+
+
+def launch_samplers(busy: Probe) -> dict[str, Sampler]:
+    device, empty = busy.bench.device, replace(busy, teams=1, rounds=0)
+
+    def timed_launches() -> list[float]:
+        timers = [empty.launch(timed=True) for _ in range(_LAUNCHES)]
+        device.finish()
+        return [timer.seconds() for timer in timers if timer]
+
+    def empty_kernel() -> float:
+        # A coarse timer can read nothing at all.
+        times = [seconds for seconds in timed_launches() if seconds > 0]
+        return 1e6 * median(times or [empty.seconds()])
+
+    def round_trips() -> None:
+        for _ in range(_LAUNCHES):
+            empty.launch(timed=False)
+            device.finish()
+
+    def each_of(launches: Callable[[], object]) -> Sampler:
+        return Sampler(
+            lambda: 1e6 * HostTimer.around(launches, device.finish).seconds() / _LAUNCHES, "µs"
+        )
+
+    return {
+        "empty_kernel": Sampler(empty_kernel, "µs"),
+        "queued_launch": each_of(lambda: [empty.launch(timed=False) for _ in range(_LAUNCHES)]),
+        "timed_launch": each_of(timed_launches),
+        "round_trip": each_of(round_trips),
+    }
+
+
+def transfer_samplers(bench: Bench, words: Buffer) -> dict[str, Sampler]:
+    """Each brings the start of `words` to the device as it stands, and has the device check it."""
+    device, size = bench.device, min(_TRANSFER_BYTES, words.nbytes)
+    on_host = memory.filled(bench, size, on_host=True)
+    with device.access(on_host, False, lambda _: None) as values:
+        pageable = np.array(values)
+    copy_reader, _ = memory.one_pass(bench, words, size)
+    host_reader, _ = memory.one_pass(bench, on_host, size)
+
+    def copied(source: NDArray[Any]) -> float:
+        timer = HostTimer.around(lambda: device.upload(words, source), device.finish)
+        copy_reader.launch(timed=False)
+        copy_reader.check()
+        return size / timer.seconds() / 1e9
+
+    def pinned() -> float:
+        with device.access(on_host, False, lambda _: None) as source:
+            return copied(source)
+
+    def mapped() -> float:
+        """The host hands the buffer over, and a kernel reads it where it lies."""
+        with device.access(on_host, True, lambda _: None):
+            started = perf_counter()
+        host_reader.launch(timed=False)
+        device.finish()
+        seconds = perf_counter() - started
+        host_reader.check()
+        return size / seconds / 1e9
+
+    return {
+        "pageable": Sampler(lambda: copied(pageable), "GB/s"),
+        "pinned": Sampler(pinned, "GB/s"),
+        "mapped": Sampler(mapped, "GB/s"),
+    }

@@ -1,0 +1,113 @@
+"""The bytes that workloads count, against the loads and stores that Oclgrind sees."""
+
+import os
+import re
+import tempfile
+from collections import Counter
+
+import instances
+import pytest
+from oclgrind import under_oclgrind
+
+from acotui.problems.inputs import load
+from acotui.workloads.aco import plan as colony_plan
+from acotui.workloads.distances import Distances
+from acotui.workloads.genetic import islands
+from acotui.workloads.meter import Meter
+from acotui.workloads.options import parse_options
+from acotui.workloads.registry import workload_named
+from acotui.workloads.two_opt.climbers import Climbers
+from acotui.workloads.two_opt.plan import Plan
+from acotui.workloads.workload import Job
+
+ITEM_BYTES = {"h": 1, "t": 2, "i": 4, "j": 4, "f": 4, "l": 8, "m": 8}
+# Oclgrind gives no size for a copied struct. These are the only ones left after inlining.
+WAYPOINT_BYTES = 16
+
+
+def bytes_in(line):
+    if plain := re.search(r"(load|store) global \((\d+) bytes", line):
+        return int(plain[2])
+    if vector := re.search(r"(\d+) - call _Z\dv(?:load|store)(\d+)\w*AS1K?(\w)", line):
+        return int(vector[1]) * int(vector[2]) * ITEM_BYTES[vector[3]]
+    if copy := re.search(r"(\d+) - call llvm.memcpy(\S*)", line):
+        return int(copy[1]) * WAYPOINT_BYTES * copy[2].count(".p1")
+    return 0
+
+
+def counted_and_seen(device, start, steps, **keywords):
+    """Bytes by kernel, over so many steps."""
+    meter = Meter(device)
+    solver = start(meter, steps, **keywords)
+    meter.forget()
+    with tempfile.TemporaryFile("w+") as printed:
+        os.dup2(printed.fileno(), 1)
+        done = 0
+        while done < steps:
+            list(solver.advance())
+            done = solver.report().steps
+        meter.settle()
+        printed.seek(0)
+        lines = printed.readlines()
+    seen = Counter()
+    for line in lines:
+        if heading := re.search(r"kernel '(\w+)'", line):
+            kernel = heading[1]
+        seen[kernel] += bytes_in(line)
+    rows = meter.profile(1.0).kernels
+    return {row.name: row.calls * row.work.requested_bytes for row in rows}, dict(seen)
+
+
+def by_name(meter, steps, workload, cities, bounded=False, formula=False, **options):
+    colony_plan._MOST_CITIES_UNBOUNDED = 1 if bounded else 10**9
+    islands.TABLE_UP_TO = 0 if formula else 10**9
+    workload, job = workload_named(workload), Job(load(cities), steps=steps)
+    module = workload.implementation()
+    resolved = module.resolve(parse_options(workload.options, options), job, meter.device.info)
+    return module.start(resolved, job, meter)
+
+
+def climbers(meter, steps, cities, pruned=True, crew=1, table=False):
+    distances = Distances.of(cities, meter.device.info, 10**9 * table)
+    return Climbers(Plan(cities.size, distances, pruned, 1, crew), Job(cities, steps=steps), meter)
+
+
+CASES = {
+    "candidates": (by_name, 3, {"workload": "aco", "cities": "clustered:150", "ants": 12}),
+    "full rule": (
+        by_name,
+        3,
+        {"workload": "aco", "cities": "random:120", "ants": 8, "candidates": 0},
+    ),
+    "bounded scans": (
+        by_name,
+        2,
+        {"workload": "aco", "cities": "random:200", "ants": 8, "candidates": 8, "bounded": True},
+    ),
+    "islands": (by_name, 3, {"workload": "ga", "cities": "random:90", "islands": 4, "epoch": 40}),
+    "settled islands by formula": (
+        by_name,
+        6,
+        {
+            "workload": "ga",
+            "cities": "circle:24",
+            "islands": 3,
+            "population": 2,
+            "epoch": 99,
+            "formula": True,
+        },
+    ),
+    "pruned": (climbers, 1, {"cities": load("random:130"), "table": True}),
+    "pruned matrix": (climbers, 1, {"cities": instances.matrix(70, 1000)}),
+    "scan": (climbers, 1, {"cities": load("random:70"), "pruned": False}),
+    "crew": (climbers, 1, {"cities": load("clustered:90"), "crew": 3}),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_requested_bytes_are_within_a_fifth_of_oclgrinds(case):
+    start, steps, keywords = CASES[case]
+    job = counted_and_seen, start, steps
+    counted, seen = under_oclgrind({"OCLGRIND_INST_COUNTS": "1"}, "thread8", *job, **keywords)
+    print(case, {k: round(counted[k] / seen[k], 2) for k in seen})
+    assert counted == pytest.approx(seen, rel=0.2)
