@@ -6,6 +6,7 @@ python benchmarks/ceilings.py [--device ID] [--clpeak PATH]
 import json
 import os
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from time import perf_counter
@@ -33,14 +34,17 @@ def clpeak_figures(clpeak, info):
     with tempfile.TemporaryDirectory() as folder:
         results, driver = Path(folder, "results.json"), Path(folder, "only.icd")
         driver.write_text(info.driver.library)
+        others = {key: value for key, value in os.environ.items() if key != "OCL_ICD_FILENAMES"}
         tests = [f"--{test}" for test in TESTS.values()]
         subprocess.run(
             [clpeak, *tests, "--max-time", "100", "--json-file", results],
-            env={**os.environ, "OCL_ICD_VENDORS": folder, "OCL_ICD_FILENAMES": ""},
+            env={**others, "OCL_ICD_VENDORS": f"{folder}/"},
             capture_output=True,
             check=True,
         )
         entries = [each for each in json.loads(results.read_text())["entries"] if each.get("value")]
+    if not entries:
+        sys.exit(f"clpeak gave no figures for {info.id}")
     return {
         probe: max(
             (

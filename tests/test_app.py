@@ -203,3 +203,34 @@ def test_themes_help_and_odd_sizes(no_colour, monkeypatch):
         await user.sees("build_tours")
 
     script()
+
+
+@in_app()
+async def test_the_profile_and_its_evidence_are_a_key_away(user):
+    await user.press("p")
+    await user.sees("Start a run first")
+    await user.press("s")
+    await user.sees("build_tours")
+    await user.press("p")
+    await user.sees("Roofline", "●", "One timed step", "gaps", "throttle", "bound by latency")
+    await user.press("down")
+    await user.sees("keep_best times", "kernel 2 of 3")
+    await user.press("e")
+    await user.sees("compute roof", "occupancy", "registers", "spills")
+    await user.press("s")
+    await user.sees("Keeps the shortest tour so far")
+    await user.press("escape", "n")
+    await user.sees("evolve times")
+    await user.press("escape")
+    await user.sees("Kernels", "best tour")
+
+
+@in_app(size=(140, 40), device="cpu")
+async def test_measuring_shows_the_ceilings(user):
+    await user.sees("compute units")
+    await user.press("m")
+    await user.until(lambda: not user.session.measuring)
+    await user.sees("Bandwidth by working set", "16 KiB", "mapped, no copy", "Every measured")
+    assert "press m" not in user.screen()
+    await user.press("escape")
+    await user.sees("Launch")

@@ -109,5 +109,4 @@ def test_requested_bytes_are_within_a_fifth_of_oclgrinds(case):
     start, steps, keywords = CASES[case]
     job = counted_and_seen, start, steps
     counted, seen = under_oclgrind({"OCLGRIND_INST_COUNTS": "1"}, "thread8", *job, **keywords)
-    print(case, {k: round(counted[k] / seen[k], 2) for k in seen})
     assert counted == pytest.approx(seen, rel=0.2)

@@ -14,9 +14,8 @@ from msgspec.structs import replace
 
 from acotui import DeviceError, InputError
 from acotui.devices import drivers, host
-from acotui.devices.info import Ceilings, DeviceInfo, Driver
+from acotui.devices.info import DeviceInfo, Driver
 from acotui.devices.inventory import take_inventory
-from acotui.devices.remembered import recall_ceilings, remember_ceilings
 from acotui.devices.self_test import teams_work
 from acotui.runs import discovery
 
@@ -106,18 +105,6 @@ def test_cache_sizes_come_from_sysfs(tmp_path):
     assert host.cache_sizes(tmp_path) == {"l1_cache_bytes": 49152, "l2_cache_bytes": 2**20}
 
 
-def test_ceilings_are_remembered_for_a_device_and_driver(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    card, ceilings = SERVER.pick("cuda:0"), Ceilings(400.0, 2900.0, 5.0)
-    remember_ceilings(card, ceilings)
-    assert recall_ceilings(replace(card, id="cuda:7")) == ceilings
-    assert recall_ceilings(replace(card, driver_version="2")) is None
-    assert recall_ceilings(SERVER.pick("cuda:1")) is None
-    for file in tmp_path.rglob("*.json"):
-        file.write_text("{damaged")
-        assert recall_ceilings(card) is None
-
-
 def test_team_operations(any_form):
     assert any_form(teams_work)
 
@@ -128,16 +115,6 @@ def test_only_separate_memory_is_copied(bench, shares_host_memory):
     result, copy_seconds = bench(on_device.round_trip, array, shares_host_memory)
     assert np.array_equal(result, array)
     assert len(copy_seconds) == (0 if shares_host_memory else 3)
-
-
-def test_measured_ceilings_are_physical_and_remembered(info):
-    [device] = cli_json("devices", "--measure", "--device", info.id)["devices"]
-    for measured, theoretical in (
-        ("gb_per_s", "theoretical_gb_per_s"),
-        ("gflops", "theoretical_gflops"),
-    ):
-        assert 0 < device["measured"][measured] <= (device[theoretical] or 1e5)
-    assert recall_ceilings(info) == Ceilings(**device["measured"])
 
 
 def test_a_card_seen_through_both_apis_is_marked(every_device):

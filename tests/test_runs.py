@@ -18,6 +18,7 @@ import pytest
 from helpers import (
     ACOTUI,
     FIXTURES,
+    ROOT,
     TSPLIB,
     cli,
     cli_json,
@@ -284,6 +285,30 @@ def test_a_damaged_record_never_shows_other_figures(tmp_path):
         # A damaged length reads as a record cut short.
         with suppress(acotui.InputError):
             assert read_record(tmp_path / "damaged.rec").ending is None
+
+
+def test_a_version_2_record_opens_with_its_evidence():
+    result = cli_json("show", FIXTURES / "version_2.rec")
+    assert (result["steps"], result["kernels"][0]["bound"]) == (3000, "latency")
+    printed = cli("show", FIXTURES / "version_2.rec", "--evidence").stdout
+    for text in ("Roofline", "Each of its 40 steps waits", "One timed step", "build_tours.cl"):
+        assert text in printed
+
+
+@pytest.mark.parametrize("workload", ["aco", "ga", "2opt"])
+def test_the_json_has_each_verdict_and_what_it_rests_on(workload):
+    result = cli_json("run", workload, "galaxy", "--seconds", 0.4)
+    kernel = max(result["kernels"], key=lambda kernel: kernel["time_share"] or 0)
+    assert kernel["reason"].endswith(".")
+    assert kernel["work"]["requested_bytes"] >= kernel["work"]["distinct_bytes"] > 0
+    assert sum(kernel["distribution"]["shares"]) == pytest.approx(1)
+    assert (
+        f"KERNEL {kernel['name']}("
+        in (ROOT / "kernels" / kernel["resources"]["source"]).read_text()
+    )
+    assert kernel["name"] in [span["name"] for span in result["timeline"]]
+    assert result["clock"] == "device"
+    assert result["sensors"]["memory_used_bytes"] > 0
 
 
 def test_a_version_1_record_opens():

@@ -5,11 +5,16 @@ import pytest
 from helpers import FIXTURES
 from hypothesis import given
 from hypothesis import strategies as st
+from made_up import CEILINGS
 from msgspec.structs import replace
 from rich.segment import Segment
 
+from acotui.devices.sensors.conditions import Conditions
+from acotui.profiling.profile import Profile, Row, Span
+from acotui.profiling.work import Work
 from acotui.runs.record import read_record
-from acotui.views import summary, units
+from acotui.views import ceilings, report, roofline, sensors, times, units
+from acotui.views.bandwidth_plot import bandwidth_plot
 from acotui.views.canvas import Canvas
 from acotui.views.palette import load_palettes
 from acotui.views.plot import series_plot
@@ -65,7 +70,7 @@ def test_drawings_fit_any_room(width, height, extent):
     drawn = tour_map(points, DARK, width, height, order, order[::-1])
     assert {Segment.get_line_length(line) for line in drawn} == {width}
     assert len(drawn) == height >= len(series_plot(state, DARK, width, height))
-    assert "best tour 6,600" in text_of(summary.run_report(state, DARK, width, live=True))
+    assert "best tour 6,600" in text_of(report.run_report(state, DARK, width, live=True))
 
 
 @pytest.mark.parametrize("workload", ["2opt", "ga"])
@@ -90,3 +95,69 @@ def test_a_histogram_is_to_scale_and_hides_no_bar():
 def test_each_dot_is_at_its_length():
     rows = chart_rows(Dots("", "two", np.array([30, 10])), 23, 3)
     assert rows[:2] == ["30┤" + "⠉" * 10 + " " * 10, "10┤" + " " * 10 + "⣀" * 10]
+
+
+@given(width=st.integers(1, 150), height=st.integers(1, 40))
+def test_the_profiles_charts_fit_any_room(width, height):
+    state = read_record(FIXTURES / "version_2.rec")
+    profile, device = state.profile, state.spec.device
+    for drawn in (
+        roofline.roofline(profile, device.measured, DARK, width, height),
+        times.distribution(profile.heaviest, "red", DARK, width, height),
+        bandwidth_plot([device], DARK, width, height),
+    ):
+        assert len(drawn) <= height
+        assert max(map(Segment.get_line_length, drawn), default=0) <= width
+    for drawn in (
+        times.timeline(profile, DARK, width),
+        sensors.sensor_grid(state, DARK, width),
+        ceilings.bandwidth_curve(device, device.measured, DARK, width),
+    ):
+        assert width < 30 or max(map(Segment.get_line_length, drawn)) <= width
+    assert "Build log" in text_of(report.evidence_report(state, profile, DARK, width))
+
+
+def profile_of(*rates, timeline=()):
+    rows = [
+        Row(name=f"kernel{index}", calls=1, work=Work(), gops_per_s=operations, gb_per_s=gb)
+        for index, (operations, gb) in enumerate(rates)
+    ]
+    return Profile(tuple(rows), Row(name="transfers", calls=0), 0, 0, timeline=timeline)
+
+
+def test_a_kernels_point_is_at_its_rate_and_intensity():
+    *rows, axis = text_of(
+        roofline.roofline(profile_of((100, 100), (10, 1)), CEILINGS, DARK, 70, 20)
+    )
+    for name, rate, intensity in (("kernel0", "100┤", " 1 "), ("kernel1", " 10┤", " 10 ")):
+        [row] = [row for row in rows if name in row]
+        assert rate in row
+        assert row.index("●") == pytest.approx(axis.index(intensity) + len(intensity) // 2, abs=1)
+    assert "800 Gop/s" in rows[0]
+    assert "memory 100 GB/s" in rows[-2]
+
+
+def test_kernels_on_one_spot_all_get_their_labels():
+    drawn = roofline.roofline(profile_of(*[(50, 50)] * 3), CEILINGS, DARK, 60, 12)
+    assert all(f"kernel{index}" in "".join(text_of(drawn)) for index in range(3))
+
+
+def test_the_timeline_is_to_scale():
+    spans = Span("kernel0", 0, 4), Span("transfers", 6, 2), Span("kernel0", 8, 2)
+    assert text_of(times.timeline(profile_of((1, 1), timeline=spans), DARK, 32)) == [
+        "kernel0       ▆▆▆▆    ▆▆ 6.00 ms",
+        "transfers           ▆▆   2.00 ms",
+        "gaps              ░░     2.00 ms",
+    ]
+
+
+def test_energy_warnings_and_a_failed_sensor():
+    state = read_record(FIXTURES / "version_2.rec")
+    state = replace(
+        state,
+        clock=replace(state.clock, steps=1000, step_seconds=2),
+        conditions=Conditions(power_w=310, mean_power_w=300, warnings=("throttled by heat",)),
+    )
+    cells = [" ".join(line.split()) for line in text_of(sensors.sensor_grid(state, DARK, 30))]
+    assert {"power 310 W", "per iteration 600 mJ", "heat unknown"} <= set(cells)
+    assert "throttled by heat" in "".join(text_of(report.run_report(state, DARK, 99, live=False)))

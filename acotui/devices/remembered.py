@@ -35,7 +35,8 @@ def recall_ceilings(device: DeviceInfo) -> Ceilings | None:
     probes = filter(None, msgspec.structs.astuple(ceilings.probes))
     levels = [each for level in ceilings.levels for each in (level.stream, level.gather) if each]
     values = [ceilings.gb_per_s, ceilings.gflops, *(each.value for each in (*probes, *levels))]
-    return ceilings if levels and min(values) > 0 else None
+    is_whole = ceilings.probes.fp32 and any(level.gather for level in ceilings.levels)
+    return ceilings if is_whole and min(values) > 0 else None
 
 
 def remember_ceilings(device: DeviceInfo, ceilings: Ceilings) -> None:

@@ -38,7 +38,7 @@ _REPORT_SECONDS = 0.07
 _FASTEST_GROWTH = 8
 _FEW_STEPS = 16
 # Working out the profile may take this share of a run.
-_PROFILE_SHARE = 0.004
+_PROFILE_SHARE = 0.003
 # When the time is up, the step in hand may have this long to finish.
 _OVERTIME_SECONDS = 1.0
 # Caches, clocks and the lengths of launches have settled by then.

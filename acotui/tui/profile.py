@@ -31,6 +31,7 @@ class ProfileView(Container, can_focus=True):
         self._verdict = Panel(id="verdict")
         # Until one is chosen, it is the kernel that takes the most time.
         self._chosen: str | None = None
+        self._workload = ""
 
     def compose(self) -> ComposeResult:
         yield Container(self._roofline, self._timeline)
@@ -45,6 +46,8 @@ class ProfileView(Container, can_focus=True):
         self._chosen = rows[(rows.index(self.chosen(profile)) + by) % len(rows)].name
 
     def follow(self, state: RunState, palette: Palette) -> None:
+        if state.spec.workload != self._workload:
+            self._workload, self._chosen = state.spec.workload, None
         self._sensors.show(
             lambda width, _: sensors.sensor_grid(state, palette, width), state, palette
         )

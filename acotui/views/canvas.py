@@ -59,8 +59,8 @@ class Canvas:
     def mark(self, point: tuple[float, float], character: str, ink: int) -> None:
         self._write(*self.cell_of(point), character, ink)
 
-    def label(self, point: tuple[float, float], text: str, ink: int) -> None:
-        """As near the point as it can be without touching other text, or else not at all."""
+    def label(self, point: tuple[float, float], text: str, ink: int) -> bool:
+        """As near the point as it can be without touching other text. Gives whether it fitted."""
         (row, column), (rows, columns) = self.cell_of(point), self._inks.shape
         is_marked = bool(self._text[row, column])
         starts = column + 2 * is_marked, column + 1 - 2 * is_marked - len(text)
@@ -73,7 +73,8 @@ class Canvas:
             is_inside = 0 <= y < rows and 0 <= x <= columns - len(text)
             if is_inside and not self._text[y, max(x - 1, 0) : x + len(text) + 1].any():
                 self._write(y, x, text, ink)
-                return
+                return True
+        return False
 
     def _write(self, row: int, column: int, text: str, ink: int) -> None:
         self._text[row, column : column + len(text)] = [ord(character) for character in text]

@@ -73,10 +73,14 @@ def roofline(
     canvas.label(at(right, top), units.with_unit(10**peak, "Gop/s"), _FLAT_INK)
     if bottom < scalar < peak:
         canvas.label(at(right, scalar), "scalar", _MUTED_INK)
-    for row, (name, rate) in enumerate(slopes.items()):
-        if row < rows // 3:
-            ink = _SLOPE_INK if name == "memory" else _MUTED_INK
-            canvas.label((canvas.width, 4 * row), f"{name} {units.with_unit(rate, 'GB/s')}", ink)
+    # The legend takes what free rows there are, from the bottom up.
+    free_rows = iter(range(rows // 2))
+    for name, rate in slopes.items():
+        text, ink = (
+            f"{name} {units.with_unit(rate, 'GB/s')}",
+            _SLOPE_INK if name == "memory" else _MUTED_INK,
+        )
+        any(canvas.label((canvas.width, 4 * row), text, ink) for row in free_rows)
 
     labels = {
         canvas.cell_of(at(left, y))[0]: units.decade(y) for y in range(bottom, floor(top) + 1)

@@ -63,40 +63,49 @@ class Account:
 
     def __init__(self, ledger: Ledger, timeline: Timeline, buffers: Sequence[Buffer] = ()) -> None:
         self.ledger, self._timeline, self._buffers = ledger, timeline, buffers
-        self.latest_launch = 0
         self._clear()
 
     def _clear(self) -> None:
-        # Those of its buffers, while it was the last to have used them.
+        # Those of its buffers that are charged to it.
         self.copies: list[Timer] = []
-        self._calls: dict[tuple[Work, int], int] = {}
-        # Each with its teams, and the count of calls like it so far.
+        # Calls come in series of equal ones, since this is on the path of every launch.
+        self._work, self._teams, self._in_series = Work(), 0, 0
+        self._earlier: list[tuple[Work, int, int]] = []
+        # Each with its teams, and its place in its series.
         self._timed: list[tuple[Timer, int, int]] = []
 
     def uses(self, buffer: Buffer) -> bool:
         return any(buffer is each for each in self._buffers)
 
     def enter(self, work: Work, teams: int, timer: Timer | None) -> None:
-        calls = self._calls[work, teams] = self._calls.get((work, teams), 0) + 1
+        if work is not self._work or teams != self._teams:
+            self._end_series()
+            self._work, self._teams = work, teams
+        self._in_series += 1
         if timer:
-            self._timed.append((timer, teams, calls))
+            self._timed.append((timer, teams, self._in_series))
             self._timeline.add(self.ledger.name, timer)
 
+    def _end_series(self) -> None:
+        if self._in_series:
+            self._earlier.append((self._work, self._teams, self._in_series))
+        self._in_series = 0
+
     def strike_last(self, count: int) -> None:
-        [kind] = self._calls
-        self._calls[kind] -= count
-        self._timed = [each for each in self._timed if each[2] <= self._calls[kind]]
+        self._in_series -= count
+        self._timed = [each for each in self._timed if each[2] <= self._in_series]
 
     def timers(self) -> list[Timer]:
         return [timer for timer, _, _ in self._timed]
 
     def settle(self, seconds: Mapping[Timer, float]) -> None:
         """`seconds` has the timers that can be believed."""
+        self._end_series()
         ledger, timed = self.ledger, [each for each in self._timed if each[0] in seconds]
         times, sizes = [seconds[each[0]] for each in timed], [each[1] for each in timed]
-        ledger.timings.add(sum(self._calls.values()), times, sizes)
+        ledger.timings.add(sum(calls for _, _, calls in self._earlier), times, sizes)
         ledger.copy_seconds += sum(seconds.get(timer, 0) for timer in self.copies)
-        for (work, teams), calls in self._calls.items():
+        for work, teams, calls in self._earlier:
             ledger.work += calls * work
             ledger.teams += calls * teams
         self._clear()

@@ -22,9 +22,13 @@ from acotui.workloads.memory import Shape
 from acotui.workloads.tariff import Tariff
 
 # Timing launches may take this share of a run.
-_TIMING_SHARE = 0.007
+_TIMING_SHARE = 0.006
 # Two clocks never quite agree.
 _CLOCK_LEEWAY = 1.05
+
+
+def _busiest(accounts: Sequence[Account]) -> Account:
+    return max(accounts, key=lambda account: account.ledger.timings.total_seconds or 0)
 
 
 class MeteredKernel:
@@ -32,9 +36,7 @@ class MeteredKernel:
         self._kernel, self._account, self._meter = kernel, account, meter
 
     def __call__(self, teams: int, work: Work, *scalars: np.generic) -> None:
-        meter, account = self._meter, self._account
-        meter.launches = account.latest_launch = meter.launches + 1
-        account.enter(work, teams, self._kernel(teams, scalars, meter.timing))
+        self._account.enter(work, teams, self._kernel(teams, scalars, self._meter.timing))
 
     def strike_last(self, count: int) -> None:
         """For a kernel whose launches are all alike, when the last found nothing to do."""
@@ -51,7 +53,6 @@ class Meter:
         self.timing = True
         # Timing one launch in so many is affordable.
         self.timed_every = 1
-        self.launches = 0
         self.build_log = ""
         self._roofs = Roofs(ceilings) if ceilings else None
         timed_launch = ceilings.probes.timed_launch if ceilings else None
@@ -63,6 +64,11 @@ class Meter:
         self._kernels: list[Account] = []
         self._transfers = Account(Ledger("transfers"), self._timeline)
         self._settled_at = perf_counter()
+
+    @property
+    def launches(self) -> int:
+        """Of those that are settled."""
+        return sum(account.ledger.timings.calls for account in self._kernels)
 
     def sample(self, timed: bool) -> None:
         """Whether what follows is timed. Whoever drives the workload says so before each step."""
@@ -122,8 +128,9 @@ class Meter:
     def _access(self, buffer: Buffer, write: bool) -> AbstractContextManager[NDArray[Any]]:
         def on_copy(timer: Timer) -> None:
             self._transfers.enter(Work(requested_bytes=buffer.nbytes), 1, timer)
+            # A copy counts against the busiest kernel that has a use for its buffer.
             if users := [account for account in self._kernels if account.uses(buffer)]:
-                max(users, key=lambda account: account.latest_launch).copies.append(timer)
+                _busiest(users).copies.append(timer)
 
         return self.device.access(buffer, write, on_copy)
 
@@ -141,8 +148,7 @@ class Meter:
         for account in accounts:
             account.settle(seconds)
         if self._kernels:
-            heaviest = max(self._kernels, key=lambda each: each.ledger.timings.total_seconds or 0)
-            self._timeline.settle(seconds, heaviest.ledger.name)
+            self._timeline.settle(seconds, _busiest(self._kernels).ledger.name)
 
     def end_warm_up(self) -> None:
         for account in (*self._kernels, self._transfers):

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from acotui.devices.device import Buffer
+from acotui.devices.device import Buffer, Device
 from acotui.devices.timers import HostTimer
 from acotui.workloads.ceilings import memory
 from acotui.workloads.ceilings.probe import Bench, Probe, Sampler
@@ -67,10 +67,14 @@ def launch_samplers(busy: Probe) -> dict[str, Sampler]:
     }
 
 
-def transfer_samplers(bench: Bench, words: Buffer) -> dict[str, Sampler]:
+def host_buffer(device: Device, words: Buffer) -> Buffer:
+    return device.allocate((min(_TRANSFER_BYTES, words.nbytes) // 4,), words.dtype, on_host=True)
+
+
+def transfer_samplers(bench: Bench, words: Buffer, on_host: Buffer) -> dict[str, Sampler]:
     """Each brings the start of `words` to the device as it stands, and has the device check it."""
-    device, size = bench.device, min(_TRANSFER_BYTES, words.nbytes)
-    on_host = memory.filled(bench, size, on_host=True)
+    device, size = bench.device, on_host.nbytes
+    memory.fill(bench, on_host)
     with device.access(on_host, False, lambda _: None) as values:
         pageable = np.array(values)
     copy_reader, _ = memory.one_pass(bench, words, size)

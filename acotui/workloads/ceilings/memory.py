@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from acotui.devices.device import Buffer, Defines
-from acotui.devices.info import DeviceInfo
+from acotui.devices.device import Buffer, Defines, Device
 from acotui.devices.teams import TeamShape
 from acotui.workloads.ceilings.probe import Bench, Probe, Sampler
 
@@ -35,21 +34,20 @@ def defines(team: TeamShape) -> Defines:
     }
 
 
-def _largest_set(info: DeviceInfo) -> int:
-    """A power of two that outruns the last cache."""
+def largest_set(device: Device) -> Buffer:
+    """Its size is a power of two that outruns the last cache."""
+    info = device.info
     cache = max(info.l3_cache_bytes or 0, _CACHE_PER_CORE * info.compute_units)
     wanted = _MOST_BYTES if info.kind == "discrete GPU" else max(_LEAST_BYTES, 6 * cache)
     fitting = min(wanted, _MOST_BYTES, info.max_allocation_bytes, info.memory_bytes // 8)
-    return 1 << fitting.bit_length() - 1
+    return device.allocate(((1 << fitting.bit_length() - 1) // 4,), WORD)
 
 
-def filled(bench: Bench, size: int, on_host: bool = False) -> Buffer:
-    words, pages = bench.device.allocate((size // 4,), WORD, on_host), size // 4 // _PAGE_WORDS
+def fill(bench: Bench, words: Buffer) -> None:
+    pages = words.nbytes // 4 // _PAGE_WORDS
     teams = min(bench.teams, pages)
-    Probe(bench, "fill", bench.kernel("fill", words), teams, 0, 0, rounds=pages // teams).launch(
-        False
-    )
-    return words
+    probe = Probe(bench, "fill", bench.kernel("fill", words), teams, 0, 0, rounds=pages // teams)
+    probe.launch(timed=False)
 
 
 def one_pass(bench: Bench, words: Buffer, size: int) -> tuple[Probe, int]:
@@ -65,9 +63,9 @@ def one_pass(bench: Bench, words: Buffer, size: int) -> tuple[Probe, int]:
 
 
 class WorkingSets:
-    def __init__(self, bench: Bench) -> None:
-        self._bench = bench
-        self.words = filled(bench, _largest_set(bench.device.info))
+    def __init__(self, bench: Bench, words: Buffer) -> None:
+        self._bench, self.words = bench, words
+        fill(bench, words)
         doublings = (self.words.nbytes // _SMALLEST_SET).bit_length()
         self.sizes = [_SMALLEST_SET << doubling for doubling in range(doublings)]
 

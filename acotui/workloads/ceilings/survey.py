@@ -29,6 +29,9 @@ def measure_ceilings(device: Device, thorough: bool) -> Ceilings:
     """Unless `thorough`, only what verdicts need, in shorter launches and fewer repeats."""
     info, deadline = device.info, perf_counter() + thorough * _THOROUGH_SECONDS
     with Monitor(info) as monitor, driver_threads_spread(info):
+        # First, so that the device clears them while the host compiles.
+        words = memory.largest_set(device)
+        on_host = host_link.host_buffer(device, words) if thorough else None
         program = device.build(KERNEL_FILES, defines(device.team, bool(info.has_doubles)))
         seconds = _LAUNCH_SECONDS["CPU" if info.kind == "CPU" else "GPU"]
         bench = Bench(device, program, seconds if thorough else seconds / 2)
@@ -41,7 +44,7 @@ def measure_ceilings(device: Device, thorough: bool) -> Ceilings:
 
         # Raises a GPU's clocks, and gets a CPU's threads onto cores of their own.
         wake = dataclasses.replace(busy, rounds=min(_WAKING * busy.rounds, MOST_ROUNDS))
-        sets = memory.WorkingSets(bench)
+        sets = memory.WorkingSets(bench, words)
         samplers: dict[str | tuple[str, int], Sampler] = {}
         # Every other size will do for gathers, counted from the largest.
         for size in sets.sizes:
@@ -51,8 +54,8 @@ def measure_ceilings(device: Device, thorough: bool) -> Ceilings:
         samplers.update(memory.samplers(bench, sets, thorough).items())
         samplers.update(arithmetic.samplers(bench, thorough).items())
         samplers.update(host_link.launch_samplers(busy).items())
-        if thorough:
-            samplers.update(host_link.transfer_samplers(bench, sets.words).items())
+        if on_host:
+            samplers.update(host_link.transfer_samplers(bench, words, on_host).items())
         monitor.counts = True
         found = measured(samplers, deadline, wake.seconds)
 

@@ -61,10 +61,13 @@ class Launches:
         deadline = perf_counter() + LONGEST_SECONDS / 2
         # A round with few turns still has one timed.
         timed_every = min(self._meter.timed_every, self._turns)
+        lookers, movers = plan.climbers * plan.crew, plan.climbers * plan.movers
+        looking, moving = self._joining
         for turn in range(self._turns):
-            self._meter.sample(turn % timed_every == timed_every // 2)
-            self._search(plan.climbers * plan.crew, self._joining[0], *scalars)
-            self._move(plan.climbers * plan.movers, self._joining[1], count)
+            if (timed := turn % timed_every == timed_every // 2) or self._meter.timing:
+                self._meter.sample(timed)
+            self._search(lookers, looking, *scalars)
+            self._move(movers, moving, count)
             self._launched = turn + 1
             if perf_counter() > deadline:
                 break
