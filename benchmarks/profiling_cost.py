@@ -18,7 +18,6 @@ from acotui.runs.controls import Controls
 from acotui.runs.engine import Engine
 from acotui.runs.spec import make_spec
 from acotui.runs.state import RunState, fold
-from acotui.workloads.accounts import Account
 from acotui.workloads.aco.launches import Launches as AntLaunches
 from acotui.workloads.ceilings.survey import measure_ceilings
 from acotui.workloads.genetic.launches import Launches as IslandLaunches
@@ -46,8 +45,12 @@ def without_profiling():
     for owner, name, stand_in in [
         (Meter, "sample", lambda meter, _: setattr(meter, "timing", False)),
         (Meter, "profile", lambda meter, _: first_profile(meter)),
-        (Account, "enter", nothing),
-        (Account, "strike_last", nothing),
+        (
+            MeteredKernel,
+            "__call__",
+            lambda kernel, teams, _, *scalars: kernel._kernel(teams, scalars, False),
+        ),
+        (MeteredKernel, "strike_last", nothing),
         (MeteredKernel, "add_counted", nothing),
         (AntLaunches, "count", nothing),
         (IslandLaunches, "count", nothing),

@@ -212,7 +212,7 @@ async def test_the_profile_and_its_evidence_are_a_key_away(user):
     await user.press("s")
     await user.sees("build_tours")
     await user.press("p")
-    await user.sees("Roofline", "●", "One timed step", "gaps", "throttle", "bound by latency")
+    await user.sees("Roofline", "◆", "Timeline", "gaps", "throttle", "bound by latency")
     await user.press("down")
     await user.sees("keep_best times", "kernel 2 of 3")
     await user.press("e")

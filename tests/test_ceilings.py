@@ -1,6 +1,7 @@
 """The probes on real devices, and with timers and results that are made to fail."""
 
 import math
+import os
 import sys
 from contextlib import contextmanager
 from queue import SimpleQueue
@@ -14,6 +15,7 @@ from msgspec.structs import asdict, replace
 
 from acotui.devices.ceilings import Ceilings
 from acotui.devices.remembered import build_log, recall_ceilings, remember_ceilings
+from acotui.devices.sensors.conditions import ON_BATTERY, SHARED
 from acotui.devices.theoretical import against_limits, with_ceilings
 from acotui.errors import WrongAnswerError
 from acotui.problems.inputs import load
@@ -44,7 +46,7 @@ def test_every_ceiling_is_measured_within_its_limit_and_remembered(info):
 
 def test_the_measurement_is_printed():
     printed = cli("devices", "--measure", "--device", "cpu").stdout
-    for text in ("theoretical", "FP64", "memory latency", "copy, pinned", "16 KiB", "±"):
+    for text in ("theory", "FP64", "memory latency", "copy, pinned", "16 KiB", "median"):
         assert text in printed
 
 
@@ -101,6 +103,13 @@ def run_with_faulty_timers(device, factor, ceilings):
     return result_of(state)
 
 
+@pytest.mark.parametrize(("warning", "is_kept"), [(SHARED, False), (ON_BATTERY, True)])
+def test_ceilings_that_a_rival_disturbed_are_measured_again(main_bench, warning, is_kept):
+    earlier = replace(CEILINGS, warnings=(warning,))
+    result = main_bench(run_with_faulty_timers, 1, earlier)
+    assert (result.device.measured == earlier) == is_kept
+
+
 def assert_timed_by_the_host(result):
     assert result.clock == "host"
     assert "host's clock" in " ".join(result.warnings)
@@ -142,6 +151,8 @@ def test_ceilings_are_remembered_for_a_device_and_driver(card, tmp_path, monkeyp
     assert recall_ceilings(replace(card, id="cuda:7")) == CEILINGS
     assert recall_ceilings(replace(card, driver_version="2")) is None
     assert recall_ceilings(replace(card, hardware="another slot")) is None
+    with patch.dict(os.environ, ACOTUI_TEAM="group"):
+        assert recall_ceilings(card) is None
     [file] = tmp_path.glob("*/ceilings/*")
     whole = file.read_text()
     for damaged in (

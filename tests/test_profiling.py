@@ -65,15 +65,20 @@ def test_the_distribution_agrees_with_numpy(seconds):
         assert holds(counted.round(9), below.round(9)).all()
 
 
-def test_the_warm_up_leaves_the_quartiles_but_not_the_total():
-    timings = Timings()
-    timings.add(20, [9.0] * 20)
-    timings.end_warm_up()
-    timings.add(1, [1.0])
-    assert timings.quartiles()[1] == pytest.approx(9, rel=0.001)
-    timings.add(7, [1.0] * 7)
-    assert timings.quartiles() == pytest.approx([1, 1, 1], rel=0.001)
-    assert (timings.distribution().to_ms < 1200, timings.total_seconds) == (True, 188)
+def test_the_warm_up_leaves_all_but_the_totals():
+    ledger = Ledger("kernel")
+
+    def after(calls, seconds, size):
+        ledger.timings.add(calls, [seconds] * calls)
+        ledger.work += calls * Work(requested_bytes=size)
+        return summarise([ledger], Ledger("transfers"), 999, ROOFS, CAPACITY).kernels[0]
+
+    after(20, 9.0, 1e9)
+    ledger.end_warm_up()
+    assert after(1, 1.0, 5e9).median_ms == pytest.approx(9000, rel=0.001)
+    row = after(7, 1.0, 5e9)
+    assert (row.median_ms, row.mean_ms, row.gb_per_s) == pytest.approx((1000, 1000, 5), rel=0.001)
+    assert (row.distribution.to_ms < 1200, row.calls, row.total_ms) == (True, 28, 188_000)
 
 
 def test_the_last_cache_is_read_off_the_curve():
@@ -94,13 +99,13 @@ FLOATS = SMALL.scalar(floats=1e9 / 32)
 @pytest.mark.parametrize(
     ("launch", "bound", "words"),
     [
-        (Launch(LARGE.fresh(70e9), 1), "memory", "70% busy"),
-        (Launch(LARGE.fresh(59e9), 1), "latency", "no roof near"),
-        (Launch(0.7e9 * LARGE.gathered(4, among=2**30), 1), "memory", "70% busy"),
+        (Launch(LARGE.fresh(70e9), 1), "memory", "about 70% of"),
+        (Launch(LARGE.fresh(59e9), 1), "latency", "No roof is near"),
+        (Launch(0.7e9 * LARGE.gathered(4, among=2**30), 1), "memory", "about 70% of"),
         (Launch(SMALL.fresh(400e9), 1), "cache", "fits in the cache"),
         (Launch(4e9 * SMALL.gathered(2, among=2**21), 1), "cache", "scattered"),
         (Launch(gpu(2**23).fresh(2**23), 2**23 / 150e9), "cache", "faster than memory"),
-        (Launch(LARGE.fresh(150e9), 1), "memory", "100% busy"),
+        (Launch(LARGE.fresh(150e9), 1), "memory", "about all of"),
         (Launch(400 * FLOATS + LARGE.fresh(65e9), 1), "compute", "80% of the FP32"),
         (Launch(SMALL.scalar(doubles=9e9 / 32), 1), "compute", "90% of the FP64"),
         (Launch(SMALL.scalar(integer=1e10, other=1e10), 1), "compute", "80% of the instr"),
@@ -116,6 +121,8 @@ FLOATS = SMALL.scalar(floats=1e9 / 32)
             "more islands",
         ),
         (Launch(FLOATS, 1, fill=0.001), "parallelism", "under 1%"),
+        (Launch(FLOATS, 1, fill=0.9), "latency", "No roof is near"),
+        (Launch(SMALL.scalar(other=9e10), 1), "unknown", "--measure"),
         (Launch(SMALL.fresh(100), 6e-6), "launch", "larger launches"),
         (Launch(LARGE.fresh(90e9), 1, copy_seconds=9), "transfer", "9.0 times"),
     ],
@@ -142,7 +149,7 @@ def test_no_row_passes_a_roof_or_names_one_that_is_far(amounts, seconds, tariff,
     [row] = summarise([ledger], Ledger("transfers"), seconds, ROOFS, CAPACITY).kernels
     assert (row.gb_per_s or 0) <= 1.1 * 2000
     assert (row.gops_per_s or 0) <= 1.1 * 800
-    if row.bound != "unknown":
+    if row.bound not in ("unknown", "launch"):
         shares = row.bandwidth_share, row.cache_share, row.compute_share
         assert max(shares) <= 1
         assert (max(shares) >= 0.6) == (row.bound in ("memory", "cache", "compute"))
@@ -168,4 +175,4 @@ def test_launches_are_timed_seldom_enough_to_cost_under_a_percent(launch_us):
     meter = Meter(SimpleNamespace(), replace(CEILINGS, probes=probes))
     meter.pace(launch_us * 1e-3, launches=1000)
     assert 20 / (meter.timed_every * launch_us) < 0.01
-    assert meter.timed_every == 1 or 20 / (meter.timed_every * launch_us) > 0.003
+    assert meter.timed_every == 1 or 20 / (meter.timed_every * launch_us) > 0.002

@@ -291,7 +291,7 @@ def test_a_version_2_record_opens_with_its_evidence():
     result = cli_json("show", FIXTURES / "version_2.rec")
     assert (result["steps"], result["kernels"][0]["bound"]) == (3000, "latency")
     printed = cli("show", FIXTURES / "version_2.rec", "--evidence").stdout
-    for text in ("Roofline", "Each of its 40 steps waits", "One timed step", "build_tours.cl"):
+    for text in ("Roofline", "Each of its 40 steps waits", "Timeline", "build_tours.cl"):
         assert text in printed
 
 
@@ -312,6 +312,7 @@ def test_the_json_has_each_verdict_and_what_it_rests_on(workload):
 
 
 def test_a_version_1_record_opens():
+    assert "near neither ceiling" in cli("show", FIXTURES / "version_1.rec", "--evidence").stdout
     result = cli_json("show", FIXTURES / "version_1.rec")
     assert (result["best_length"], result["steps"], result["input"]["name"]) == (6600, 20, "kite")
     assert [kernel["name"] for kernel in result["kernels"]][::2] == ["build_tours", "update_trails"]

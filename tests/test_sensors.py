@@ -613,6 +613,15 @@ def test_other_processes_on_a_cpu(machine, host, loads, warnings):
     assert watcher.conditions.warnings == warnings
 
 
+@pytest.mark.parametrize(("load", "warns"), [(0.5, True), (0.1, False)])
+def test_a_run_shorter_than_a_poll_sees_a_rival_on_the_cpu(machine, host, load, warns):
+    watcher = machine.watch(CPU)
+    machine.now += 0.2
+    host.stolen_s += 2 * load * 0.2
+    watcher.counts = False
+    assert bool(watcher.conditions.warnings) == warns
+
+
 @pytest.mark.parametrize(("cost_s", "calls"), [(0, 15), (0.01, 2)])
 def test_a_costly_sensor_is_asked_less_often(machine, host, monkeypatch, cost_s, calls):
     asked = []

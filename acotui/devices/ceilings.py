@@ -4,7 +4,11 @@ from typing import Literal
 
 import msgspec
 
+from acotui.devices.sensors.conditions import ON_BATTERY
+
 Clock = Literal["device", "host"]
+
+BY_HOST_CLOCK = "the device's timers are wrong, so times are by the host's clock"
 
 
 class Measurement(msgspec.Struct, frozen=True):
@@ -57,3 +61,8 @@ class Ceilings(msgspec.Struct, frozen=True):
     clock: Clock = "device"
     # What disturbed the measurement.
     warnings: tuple[str, ...] = ()
+
+    @property
+    def are_worth_keeping(self) -> bool:
+        """A rival or a hot spell may be gone by the next run. A battery lasts."""
+        return all(warning == ON_BATTERY for warning in self.warnings)

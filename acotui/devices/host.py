@@ -44,6 +44,10 @@ def cache_sizes(cpu: Path) -> dict[str, int]:
     return sizes
 
 
+def allowed_cores() -> set[int] | None:
+    return os.sched_getaffinity(0) if sys.platform == "linux" else None
+
+
 @contextmanager
 def driver_threads_spread(device: DeviceInfo) -> Iterator[None]:
     """Linux wakes PoCL's threads on one core for short launches, which would halve a ceiling."""

@@ -1,6 +1,7 @@
 """What is kept in the user's cache: measured ceilings, and build logs."""
 
 import hashlib
+import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -8,7 +9,9 @@ import msgspec
 from platformdirs import user_cache_path
 
 from acotui.devices.ceilings import Ceilings
+from acotui.devices.host import allowed_cores
 from acotui.devices.info import DeviceInfo
+from acotui.devices.teams import FORM_VARIABLE
 
 
 def _file_for(folder: str, device: DeviceInfo, *more: object) -> Path:
@@ -24,7 +27,10 @@ def _keep(file: Path, contents: bytes) -> None:
 
 
 def _ceilings_file(device: DeviceInfo) -> Path:
-    return _file_for("ceilings", device, device.compute_units)
+    """Ceilings hold only for the form of team, and the cores, that they were measured with."""
+    cores = allowed_cores() if device.kind == "CPU" else None
+    form = os.environ.get(FORM_VARIABLE) or None
+    return _file_for("ceilings", device, device.compute_units, cores and len(cores), form)
 
 
 def recall_ceilings(device: DeviceInfo) -> Ceilings | None:

@@ -1,6 +1,7 @@
 """A run's profile: one row for each kernel, one for transfers and one for the host."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -9,7 +10,7 @@ from acotui.devices.ceilings import Clock
 from acotui.devices.resources import Resources
 from acotui.profiling.roofs import Roofs
 from acotui.profiling.timings import Distribution, Timings
-from acotui.profiling.verdict import Bound, Launch, judge
+from acotui.profiling.verdict import PAST_THE_CEILINGS, Bound, Launch, judge
 from acotui.profiling.work import Work
 
 # Counts are estimates and probes have errors, but a rate this far above its roof is wrong.
@@ -23,6 +24,7 @@ class Row(msgspec.Struct, frozen=True, kw_only=True):
     median_ms: float | None = None
     # The interquartile range.
     spread_ms: float | None = None
+    mean_ms: float | None = None
     total_ms: float | None = None
     time_share: float | None = None
     gb_per_s: float | None = None
@@ -64,6 +66,14 @@ class Profile(msgspec.Struct, frozen=True):
         return max(self.kernels, key=lambda row: row.total_ms or 0)
 
 
+class _Totals(NamedTuple):
+    calls: int = 0
+    seconds: float = 0
+    work: Work = Work()
+    teams: int = 0
+    copy_seconds: float = 0
+
+
 @dataclass
 class Ledger:
     """All that one kernel, or all transfers, have cost so far."""
@@ -75,6 +85,26 @@ class Ledger:
     work: Work = field(default_factory=Work)
     teams: int = 0
     copy_seconds: float = 0
+    _warm_up: _Totals = field(default_factory=_Totals)
+
+    def _totals(self) -> _Totals:
+        seconds = self.timings.total_seconds or 0
+        return _Totals(self.timings.calls, seconds, self.work, self.teams, self.copy_seconds)
+
+    def end_warm_up(self) -> None:
+        if self.timings.timed_calls:
+            self._warm_up = self._totals()
+            self.timings.end_warm_up()
+
+    def mean_launch(self) -> tuple[Launch, float]:
+        """Since the warm-up, where there has been enough since. With its teams."""
+        now = self._totals()
+        before = self._warm_up if self.timings.is_past_warm_up else _Totals()
+        each = 1 / (now.calls - before.calls)
+        work = (now.work + -1 * before.work) * each
+        seconds, copying = now.seconds - before.seconds, now.copy_seconds - before.copy_seconds
+        launch = Launch(work, seconds * each, copying * each, self.teams_are)
+        return launch, (now.teams - before.teams) * each
 
 
 @dataclass(frozen=True)
@@ -104,11 +134,12 @@ def summarise(
 
 
 def _row(ledger: Ledger, whole_seconds: float) -> Row:
-    timings, work = ledger.timings, ledger.work
+    timings = ledger.timings
     row = Row(name=ledger.name, calls=timings.calls, resources=ledger.resources)
     if not (seconds := timings.total_seconds):
         return row
     low, median, high = timings.quartiles()
+    mean, teams = ledger.mean_launch()
     return replace(
         row,
         timed_calls=timings.timed_calls,
@@ -116,38 +147,35 @@ def _row(ledger: Ledger, whole_seconds: float) -> Row:
         spread_ms=1e3 * (high - low),
         total_ms=1e3 * seconds,
         time_share=seconds / whole_seconds,
-        gb_per_s=work.requested_bytes / seconds / 1e9,
-        gops_per_s=work.operations / seconds / 1e9 if work.operations else None,
-        work=work * (1 / timings.calls),
+        mean_ms=1e3 * mean.seconds,
+        gb_per_s=mean.work.requested_bytes / mean.seconds / 1e9,
+        gops_per_s=mean.work.operations / mean.seconds / 1e9 or None,
+        work=mean.work,
+        teams=teams,
         distribution=timings.distribution(),
         recent_ms=tuple(1e3 * each for each in timings.recent),
     )
 
 
 def _judged(row: Row, ledger: Ledger, roofs: Roofs | None, capacity: Capacity) -> Row:
-    if not (row.work and row.total_ms and roofs):
+    if not (row.work and roofs):
         return replace(row, reason="It has no valid time." if row.calls else "It has not run.")
-    seconds, teams = 1e-3 * row.total_ms / row.calls, ledger.teams / row.calls
-    resources = ledger.resources or Resources()
-    resident = resources.resident_teams or capacity.resident_teams
-    occupancy = min(teams, resident) / resources.most_teams if resources.most_teams else None
-    row = replace(row, teams=teams, occupancy=occupancy)
-
+    (launch, teams), held = ledger.mean_launch(), ledger.resources or Resources()
+    resident = held.resident_teams or capacity.resident_teams
+    from_memory = min(launch.work.modelled_memory_bytes, roofs.memory * launch.seconds)
+    row = replace(
+        row,
+        work=replace(launch.work, modelled_memory_bytes=from_memory),
+        occupancy=min(teams, resident) / held.most_teams if held.most_teams else None,
+    )
     rates = (row.gb_per_s, roofs.nearest_cache), (row.gops_per_s, roofs.operations)
     if any(1e9 * (rate or 0) > _IMPOSSIBLE * roof for rate, roof in rates):
-        reason = (
-            "Its rates would pass the ceilings, so they are withheld; measuring again would help."
-        )
-        return replace(row, gb_per_s=None, gops_per_s=None, reason=reason)
+        return replace(row, gb_per_s=None, gops_per_s=None, reason=PAST_THE_CEILINGS)
 
-    assert row.work
     reach, fill = (min(1.0, teams / room) for room in (capacity.pipelines, resident))
-    copy_seconds = ledger.copy_seconds / row.calls
-    verdict = judge(Launch(row.work, seconds, copy_seconds, ledger.teams_are, reach, fill), roofs)
-    from_memory = min(row.work.modelled_memory_bytes, roofs.memory * seconds)
+    verdict = judge(launch._replace(reach=reach, fill=fill), roofs)
     return replace(
         row,
-        work=replace(row.work, modelled_memory_bytes=from_memory),
         bound=verdict.bound,
         reason=verdict.reason,
         bandwidth_share=verdict.memory_share,

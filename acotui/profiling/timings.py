@@ -52,6 +52,7 @@ class Timings:
         self._first, self._last = len(self._bins), 0
         # The bins of the warm-up, until there are enough other times to do without them.
         self._warm_up: tuple[NDArray[np.float64], int] | None = None
+        self.is_past_warm_up = False
 
     def end_warm_up(self) -> None:
         """The times so far stay in the total, but will leave the quartiles and the distribution."""
@@ -76,7 +77,7 @@ class Timings:
             self._first, self._last = min(self._first, index), max(self._last, index)
         if self._warm_up and self.timed_calls >= self._warm_up[1]:
             self._bins -= self._warm_up[0]
-            self._warm_up = None
+            self._warm_up, self.is_past_warm_up = None, True
             self.recent = deque([mean], maxlen=_TREND_LENGTH)
 
     @property

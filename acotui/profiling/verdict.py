@@ -24,8 +24,15 @@ NEAR_ROOF = 0.6
 _BEYOND_MEMORY = 1.2
 # That can be so only for a launch of no more than a few times the cache's size.
 _LARGEST_CACHES = 4
+# A kernel with no chain of steps lacks parallel work if it fills no more of the device than this.
+_SPARSE = 0.5
 # A kernel within this many empty ones is mostly launch.
 _EMPTY_KERNELS = 3
+_IMPOSSIBLE = 2
+
+PAST_THE_CEILINGS = (
+    "Its counts would pass the measured ceilings; acotui devices --measure would renew those."
+)
 
 
 class Launch(NamedTuple):
@@ -71,6 +78,10 @@ def judge(launch: Launch, roofs: Roofs) -> Verdict:
     highest = max(floors)
     could_be_cached = work.distinct_bytes <= _LARGEST_CACHES * roofs.cache_bytes
 
+    # The probes' errors and the counts' do not come to this.
+    if max(floors[1:]) > _IMPOSSIBLE * seconds:
+        return Verdict("unknown", PAST_THE_CEILINGS)
+
     bound: Bound
     if launch.copy_seconds > seconds:
         bound = "transfer"
@@ -78,11 +89,14 @@ def judge(launch: Launch, roofs: Roofs) -> Verdict:
             f"Its copies take {launch.copy_seconds / seconds:,.1f} times as long as it runs; "
             "keeping the data on the device would help."
         )
+    elif seconds < max(_EMPTY_KERNELS * roofs.launch_seconds, roofs.queued_seconds):
+        bound = "launch"
+        reason = "Launching it is much of its cost; fewer, larger launches would help."
     elif highest >= NEAR_ROOF * seconds:
         if highest == computing:
             bound = "compute"
             reason = (
-                f"It does {compute:.0%} of the {unit} that the device can; "
+                f"It does {_about(compute)} of the {unit} that the device can; "
                 "only fewer of them, or more cores, would help."
             )
         elif could_be_cached and work.modelled_memory_seconds > _BEYOND_MEMORY * seconds:
@@ -94,38 +108,37 @@ def judge(launch: Launch, roofs: Roofs) -> Verdict:
         elif highest == work.modelled_memory_seconds:
             bound = "memory"
             reason = (
-                f"Its data outgrows the cache and keeps memory {memory:.0%} busy; "
+                f"Its data outgrows the cache and takes {_about(memory)} of what memory gives; "
                 "fewer or narrower values would help."
             )
         else:
             bound = "cache"
             reason = (
-                f"Its scattered accesses keep the cache {cache:.0%} busy; "
+                f"Its scattered accesses take {_about(cache)} of what the cache gives; "
                 "a smaller table, or a more orderly walk, would help."
                 if scattered > streaming
-                else f"Its data fits in the cache and keeps that {cache:.0%} busy; "
+                else f"Its data fits in the cache and takes {_about(cache)} of what that gives; "
                 "holding values in registers would help."
             )
-    elif seconds < max(_EMPTY_KERNELS * roofs.launch_seconds, roofs.queued_seconds):
-        bound = "launch"
-        reason = "Launching it is much of its cost; fewer, larger launches would help."
-    elif compute >= NEAR_ROOF * launch.reach or (launch.fill < 1 and not work.dependent_steps):
+    elif compute >= NEAR_ROOF * launch.reach or (
+        launch.fill <= _SPARSE and not work.dependent_steps
+    ):
         bound = "parallelism"
         reason = (
-            f"It fills {_percent(launch.fill)} of the device, and leaves the rest idle; "
+            f"It fills {_about(launch.fill)} of the device, and leaves the rest idle; "
             f"more {teams} at once would help."
         )
     else:
         bound = "latency"
-        cause = "It waits on its loads, with no roof near"
+        cause = "No roof is near, so it must be waiting on its own loads and results"
         if work.dependent_steps > 1:
             cause = f"Each of its {work.dependent_steps:,.0f} steps waits for the one before"
-        cure = "only shorter waits would help, as the device is full"
+        cure = f"only shorter waits would help, as the device runs no more {teams} at once"
         if launch.fill < 1:
             cure = f"more {teams} at once would fill the waits"
         reason = f"{cause}; {cure}."
     return Verdict(bound, reason, memory, cache, compute)
 
 
-def _percent(share: float) -> str:
-    return f"{share:.0%}" if share >= 0.01 else "under 1%"
+def _about(share: float) -> str:
+    return "about all" if share > 0.995 else f"about {share:.0%}" if share >= 0.01 else "under 1%"

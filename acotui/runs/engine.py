@@ -6,9 +6,10 @@ from queue import SimpleQueue
 from time import perf_counter, sleep
 
 import msgspec
+from msgspec.structs import replace
 
 from acotui.devices.device import Device
-from acotui.devices.sensors.monitor import Monitor
+from acotui.devices.sensors.monitor import INTERVAL_S, Monitor
 from acotui.errors import WrongAnswerError
 from acotui.problems.cities import Integers
 from acotui.runs.messages import (
@@ -38,7 +39,7 @@ _REPORT_SECONDS = 0.07
 _FASTEST_GROWTH = 8
 _FEW_STEPS = 16
 # Working out the profile may take this share of a run.
-_PROFILE_SHARE = 0.003
+_PROFILE_SHARE = 0.0025
 # When the time is up, the step in hand may have this long to finish.
 _OVERTIME_SECONDS = 1.0
 # Caches, clocks and the lengths of launches have settled by then.
@@ -59,7 +60,7 @@ class Engine:
         self._spec, self._emit, self._commands = spec, emit, commands
         device = open_device()
         ceilings = spec.device.measured
-        if ceilings is None:
+        if not (ceilings and ceilings.are_worth_keeping):
             emit(Entered("measuring"))
             ceilings = measure_ceilings(device, thorough=False)
             emit(Measured(ceilings))
@@ -85,7 +86,7 @@ class Engine:
         self._readings = Readings()
         self._phase: Phase = "building"
         self._stopped = False
-        self._lap_started = perf_counter()
+        self._lap_started = self._ready_at = perf_counter()
         self._setup_seconds = self._lap_started - started
 
     def run(self) -> None:
@@ -132,11 +133,13 @@ class Engine:
     def _enter(self, phase: Phase) -> None:
         self._phase, self._monitor.counts = phase, phase == "running"
         self._emit(Entered(phase))
+        self._lap()
 
     def _run_batch(self, count: int, timed_every: int) -> None:
         for left in reversed(range(count)):
             # Counted from the end, so that the last step and the copies after it make a timeline.
-            self._meter.sample(left % timed_every == 0)
+            if (timed := left % timed_every == 0) or self._meter.timing:
+                self._meter.sample(timed)
             for _ in self._solver.advance(gently=self._phase == "slow start"):
                 if (
                     self._best_length is None
@@ -226,11 +229,15 @@ class Engine:
             started = perf_counter()
             self._profile = self._meter.profile(self._seconds)
             self._profile_due = self._seconds + (perf_counter() - started) / _PROFILE_SHARE
+        conditions = self._monitor.conditions
+        if perf_counter() - self._ready_at < 2 * INTERVAL_S:
+            # Until a whole interval lies within the run, these two are of its set-up.
+            conditions = replace(conditions, load=None, power_w=None)
         # A front end that is suspended, or far away, can make this wait. That is not run time.
         started = perf_counter()
         if self._unsent_tour:
             self._emit(self._unsent_tour)
-        shown = self._unsent_series, self._glimpse, self._readings, self._monitor.conditions
+        shown = self._unsent_series, self._glimpse, self._readings, conditions
         self._emit(Progress(clock, self._profile, *shown))
         self._lap_started += perf_counter() - started
         self._unsent_tour, self._unsent_series, self._sent_at = None, (), perf_counter()
@@ -245,5 +252,4 @@ class Engine:
                 while isinstance(command, Pause):
                     command = self._commands.get()
                 self._enter(phase)
-                self._lap()
             self._stopped = isinstance(command, Stop)

@@ -3,6 +3,7 @@
 import msgspec
 from msgspec.structs import replace
 
+from acotui.devices.ceilings import BY_HOST_CLOCK
 from acotui.devices.sensors.conditions import Conditions
 from acotui.devices.theoretical import with_ceilings
 from acotui.problems.cities import Integers
@@ -51,7 +52,7 @@ class RunState(msgspec.Struct, frozen=True, eq=False):
         """What may have disturbed the figures."""
         ceilings, found = self.spec.device.measured, list(self.conditions.warnings)
         if self.profile and self.profile.clock == "host":
-            found.append("the device's timers are wrong, so times are by the host's clock")
+            found.append(BY_HOST_CLOCK)
         # On a laptop that is still on its battery, the ceilings fit.
         earlier = [each for each in (ceilings.warnings if ceilings else ()) if each not in found]
         if earlier:

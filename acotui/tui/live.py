@@ -82,6 +82,7 @@ class LiveView(Container):
 
         def limits(width: int, _: int) -> list[Line]:
             verdict = [[], *kernels.verdict(profile.heaviest, palette, width)]
+            verdict += kernels.idling(profile, palette, width)
             return kernels.limits_table(profile, palette, width) + verdict * is_tall
 
         self._limits.show(limits, profile, palette, is_tall)

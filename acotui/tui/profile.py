@@ -56,8 +56,11 @@ class ProfileView(Container, can_focus=True):
             self._roofline.show(
                 lambda *size: summary.waiting(state, palette, *size), state, palette
             )
-            for panel in (self._spread, self._facts, self._timeline, self._verdict):
-                panel.caption([], [])
+            panels = self._spread, self._facts, self._timeline, self._verdict
+            for panel, title in zip(
+                panels, ("Times", "Evidence", "Timeline", "Verdict"), strict=True
+            ):
+                panel.caption([span(title, palette.text, bold=True)], [])
                 panel.show(lambda *_: [], palette)
             return
 
@@ -65,7 +68,8 @@ class ProfileView(Container, can_focus=True):
         index, inputs = profile.kernels.index(row), (profile, palette, row)
         colour = palette.of_kernel(index)
         self._roofline.show(
-            lambda *size: roofline.roofline(profile, ceilings, palette, *size), profile, palette
+            lambda *size: roofline.roofline(profile, ceilings, palette, *size, chosen=row.name),
+            *inputs,
         )
         median = f"median {units.duration(row.median_ms)}" if row.median_ms else ""
         self._spread.caption(
@@ -76,7 +80,7 @@ class ProfileView(Container, can_focus=True):
         self._facts.caption([span("Evidence", palette.text, bold=True)], [])
         self._facts.show(lambda width, _: evidence.evidence(row, profile, palette, width), *inputs)
         self._timeline.caption(
-            [span("One timed step", palette.text, bold=True)],
+            [span("Timeline", palette.text, bold=True)],
             [span(units.duration(times.timeline_ms(profile)), palette.text)],
         )
         self._timeline.show(lambda width, _: times.timeline(profile, palette, width), *inputs)

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
+from acotui.devices.ceilings import Ceilings
 from acotui.devices.info import DeviceInfo
 from acotui.devices.inventory import Inventory
 from acotui.errors import AcotuiError, InputError
@@ -76,6 +77,7 @@ class Session:
         # The request behind the latest run, and the state that holds the best earlier tour.
         self.request: Request | None = None
         self._earlier_best: RunState | None = None
+        self._ceilings_of_run: Ceilings | None = None
         self.measuring: str | None = None
         self.starting = False
         self.complaints: SimpleQueue[str] = SimpleQueue()
@@ -149,14 +151,10 @@ class Session:
         return self.loaded
 
     def learn_from_run(self) -> None:
-        """A device's first run measures it."""
+        """A run measures its device, unless good ceilings are known."""
         device = self.run.state.spec.device if self.run else None
-        if (
-            device
-            and device.measured
-            and self.inventory
-            and not self.inventory.pick(device.id).measured
-        ):
+        if device and device.measured and device.measured is not self._ceilings_of_run:
+            self._ceilings_of_run = device.measured
             self._learn(device)
 
     def _learn(self, measured: DeviceInfo) -> None:

@@ -2,7 +2,7 @@
 
 from math import log
 
-from acotui.devices.ceilings import Ceilings, Measurement
+from acotui.devices.ceilings import BY_HOST_CLOCK, Ceilings, Measurement
 from acotui.devices.info import DeviceInfo
 from acotui.views import units
 from acotui.views.palette import Palette
@@ -33,12 +33,16 @@ _LEAST_CURVE_WIDTH = 40
 
 
 def _error(measurement: Measurement) -> str:
+    """Where the median repeat lies from the best."""
     share = measurement.error / measurement.value
-    return ("±" + units.percent(share) if share < 9.9 else "±many").rjust(6)
+    sign = "-" if measurement.unit.endswith("/s") else "+"
+    return (sign + units.percent(share) if share < 9.9 else f"{share + 1:.0f}×").rjust(6)
 
 
 def probe_table(device: DeviceInfo, ceilings: Ceilings, palette: Palette) -> list[Line]:
-    lines = [[span("measured".rjust(24) + "theoretical".rjust(21), palette.muted, bold=True)]]
+    lines = [
+        [span("best".rjust(23) + "median".rjust(14) + "theory".rjust(8), palette.muted, bold=True)]
+    ]
     for name, title in _TITLES.items():
         label = span(title.ljust(16), palette.muted)
         found: Measurement | None = getattr(ceilings.probes, name)
@@ -80,7 +84,7 @@ def bandwidth_curve(
         return cells * log(max(rate / floor, 1)) / log(max(rates) / floor)
 
     scale = fitted("    log scale" if cells >= 9 else "", cells + 4)
-    lines = [[span("set".rjust(7) + scale + "GB/s".rjust(7), palette.muted, bold=True)]]
+    lines = [[span("set".rjust(7) + scale + "GB/s".rjust(7) + "  med.", palette.muted, bold=True)]]
     for level in ceilings.levels:
         found = level.stream
         halves = max(1, round(2 * length(found.value - found.error)))
@@ -101,7 +105,7 @@ def bandwidth_curve(
 def remarks(ceilings: Ceilings) -> list[str]:
     said = [f"measured while disturbed: {', '.join(ceilings.warnings)}"] * bool(ceilings.warnings)
     if ceilings.clock == "host":
-        said.append("the device's timers are wrong, so the host's clock was used")
+        said.append(BY_HOST_CLOCK)
     return said
 
 

@@ -13,8 +13,8 @@ _LABEL_WIDTH = 14
 
 def _facts(row: Row, profile: Profile) -> dict[str, str]:
     facts = {}
-    if row.median_ms and row.total_ms:
-        mean = units.duration(row.total_ms / row.calls)
+    if row.median_ms and row.mean_ms:
+        mean = units.duration(row.mean_ms)
         facts["time"] = (
             f"median {units.duration(row.median_ms)}, mean {mean}; {row.timed_calls:,} of "
             f"{row.calls:,} launches timed, by the {profile.clock}'s clock"
@@ -34,6 +34,7 @@ def _facts(row: Row, profile: Profile) -> dict[str, str]:
         facts["bytes"] = f"{requested} requested a launch, {distinct} distinct"
         facts["from memory"] = f"{missed}, by the model; the rest from caches"
         facts["operations"] = ", ".join(counts) or "none"
+        facts["instructions"] = f"{units.compact(round(work.instructions))}, loads and branches too"
     held = row.resources or Resources()
     if row.teams:
         room = f"; the device holds {held.resident_teams:,} at once" if held.resident_teams else ""

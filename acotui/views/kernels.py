@@ -13,6 +13,7 @@ _NAME_WIDTH = 13
 _LEAST_TREND = 6
 _MOST_TREND = 32
 _BOUND_WIDTH, _FIGURE_WIDTH = 12, 5
+_MUCH_IDLING = 0.25
 _SHORT_TITLES = {"memory": "  mem", "cache": " cache", "compute": " comp"}
 
 
@@ -112,7 +113,11 @@ def limits_table(profile: Profile, palette: Palette, width: int) -> list[Line]:
 
 def headline(row: Row, palette: Palette) -> Line:
     share = f", {units.percent(row.time_share)} of the time" if row.time_share else ""
-    bound = {"parallelism": "too little parallel work", "unknown": "no verdict"}
+    bound = {
+        "parallelism": "too little parallel work",
+        "unknown": "no verdict",
+        "neither": "near neither ceiling",
+    }
     return [
         span(row.name, palette.text, bold=True),
         span(f"{share}: ", palette.muted),
@@ -122,6 +127,17 @@ def headline(row: Row, palette: Palette) -> Line:
 
 def reason(row: Row, palette: Palette, width: int) -> list[Line]:
     return [[span(line, palette.text)] for line in wrapped(row.reason, width)]
+
+
+def idling(profile: Profile, palette: Palette, width: int) -> list[Line]:
+    """A sentence on the host, if the device spends long waiting for it."""
+    if profile.host_share < _MUCH_IDLING:
+        return []
+    text = (
+        f"The device waits for the host {units.percent(profile.host_share)} of the time; "
+        "longer launches, as on a larger input, would help."
+    )
+    return [[span(line, palette.warning)] for line in wrapped(text, width)]
 
 
 def verdict(row: Row, palette: Palette, width: int) -> list[Line]:

@@ -27,7 +27,8 @@ def series_plot(state: RunState, palette: Palette, width: int, height: int) -> l
     curves = [np.array(series.points) for series in state.series if series.points]
     columns, rows = inside_frame(width, height)
     if not curves or columns < 4 or rows < 1:
-        return centred("" if curves else "waiting for the first step", palette.muted, width, height)
+        waits = not (curves or state.ending)
+        return centred("waiting for the first step" * waits, palette.muted, width, height)
 
     cities = state.spec.cities
     lengths = np.concatenate([curve[:, 1] for curve in curves] + [[cities.optimum or np.nan]])

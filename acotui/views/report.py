@@ -5,10 +5,11 @@ from acotui.runs.state import RunState
 from acotui.views import evidence, kernels, roofline, sensors, summary, times, units
 from acotui.views.palette import Palette
 from acotui.views.readings import figure_lines
-from acotui.views.text import Line, bar, span
+from acotui.views.text import Line, bar, span, wrapped
 
 _ROOFLINE_ROWS, _DISTRIBUTION_ROWS = 13, 4
 _WIDEST_CHART = 80
+_WORTH_A_SENTENCE = 0.01
 
 
 def _share_done(state: RunState) -> float | None:
@@ -46,17 +47,28 @@ def run_report(state: RunState, palette: Palette, width: int, live: bool) -> lis
     lines += [[], *kernels.limits_table(profile, palette, width)]
     if live:
         return lines
-    lines.append([span("Shares are of the measured ceilings, by a model.", palette.muted)])
-    judged = [row for row in profile.kernels if row.calls and row.reason]
-    return lines + [line for row in judged for line in [[], *kernels.verdict(row, palette, width)]]
+    if ceilings := device.measured:
+        rates = (
+            units.with_unit(ceilings.gb_per_s, "GB/s"),
+            units.with_unit(ceilings.gflops, "GFLOP/s"),
+        )
+        note = f"Shares are modelled, on ceilings such as the measured {' and '.join(rates)}."
+        lines += [[span(line, palette.muted)] for line in wrapped(note, width)]
+    for row in profile.kernels:
+        if row is profile.heaviest or (row.time_share or 0) >= _WORTH_A_SENTENCE:
+            lines += [[], *kernels.verdict(row, palette, width)]
+    idling = kernels.idling(profile, palette, width)
+    return [*lines, [], *idling] if idling else lines
 
 
 def evidence_report(state: RunState, profile: Profile, palette: Palette, width: int) -> list[Line]:
     def heading(text: str) -> list[Line]:
         return [[], [span(text, palette.text, bold=True)]]
 
+    if not profile.heaviest.resources:
+        return heading("This record is too old to hold the evidence.")
     chart_width = min(width, _WIDEST_CHART)
-    lines = heading(f"One timed step, of {units.duration(times.timeline_ms(profile))}")
+    lines = heading(f"Timeline, of {units.duration(times.timeline_ms(profile))}")
     lines += times.timeline(profile, palette, chart_width)
     for index, row in enumerate(profile.kernels):
         lines += heading(row.name) + evidence.evidence(row, profile, palette, width)

@@ -25,7 +25,13 @@ def _slopes(roofs: Roofs) -> dict[str, float]:
 
 
 def roofline(
-    profile: Profile, ceilings: Ceilings | None, palette: Palette, width: int, height: int
+    profile: Profile,
+    ceilings: Ceilings | None,
+    palette: Palette,
+    width: int,
+    height: int,
+    *,
+    chosen: str = "",
 ) -> list[Line]:
     """Both axes are logarithmic. Bytes are those requested, so each cache has its own slope."""
     points = {
@@ -59,27 +65,25 @@ def roofline(
         canvas.path(np.array(ends), _SLOPE_INK if name == "memory" else _FAINT_INK)
     fastest = log10(slopes["cache"])
     canvas.path(np.array([at(peak - fastest, peak), at(right, peak)]), _FLAT_INK)
-    scalar = log10(roofs.instructions / 1e9)
-    if bottom < scalar < peak:
-        canvas.path(
-            np.array([at(max(left, scalar - fastest), scalar), at(right, scalar)]), _FAINT_INK
-        )
 
     heaviest_last = sorted(points, key=lambda index: profile.kernels[index].total_ms or 0)
     for index in heaviest_last:
-        canvas.mark(at(*points[index]), "●", _FIRST_KERNEL_INK + index)
+        row, (x, y) = profile.kernels[index], points[index]
+        if share := max(
+            each or 0 for each in (row.bandwidth_share, row.cache_share, row.compute_share)
+        ):
+            canvas.mark(at(x, y - log10(share)), "┬", _FIRST_KERNEL_INK + index)
+    for index in heaviest_last:
+        dot = "◆" if profile.kernels[index].name == chosen else "●"
+        canvas.mark(at(*points[index]), dot, _FIRST_KERNEL_INK + index)
     for index in reversed(heaviest_last):
         canvas.label(at(*points[index]), profile.kernels[index].name, _FIRST_KERNEL_INK + index)
     canvas.label(at(right, top), units.with_unit(10**peak, "Gop/s"), _FLAT_INK)
-    if bottom < scalar < peak:
-        canvas.label(at(right, scalar), "scalar", _MUTED_INK)
     # The legend takes what free rows there are, from the bottom up.
     free_rows = iter(range(rows // 2))
-    for name, rate in slopes.items():
-        text, ink = (
-            f"{name} {units.with_unit(rate, 'GB/s')}",
-            _SLOPE_INK if name == "memory" else _MUTED_INK,
-        )
+    legend = [f"{name} {units.with_unit(rate, 'GB/s')}" for name, rate in slopes.items()]
+    for index, text in enumerate([*legend, "┬ a kernel's own roof"]):
+        ink = _MUTED_INK if index else _SLOPE_INK
         any(canvas.label((canvas.width, 4 * row), text, ink) for row in free_rows)
 
     labels = {

@@ -14,7 +14,7 @@ def _cells(state: RunState) -> dict[str, str | None]:
     reasons = now.throttle_reasons
     cells = {
         "load": None if now.load is None else f"{now.load:.0%}",
-        "memory": None if now.memory_used_bytes is None else units.size(now.memory_used_bytes),
+        "mem used": None if now.memory_used_bytes is None else units.size(now.memory_used_bytes),
         "heat": f"{now.temperature_c:.0f} °C" if now.temperature_c else None,
         "power": units.with_unit(now.power_w, "W") if now.power_w else None,
         "clock": units.megahertz(now.clock_mhz) if now.clock_mhz else None,

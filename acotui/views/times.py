@@ -30,7 +30,7 @@ def timeline(profile: Profile, palette: Palette, width: int) -> list[Line]:
     """A lane for each kernel, for copies and for gaps. A cell is as full as it was busy."""
     cells, whole = width - _NAME_WIDTH - _TOTAL_WIDTH, timeline_ms(profile)
     if not whole or cells < 4:
-        return [[span("no step has been timed whole", palette.muted)]]
+        return [[span("no launches have been timed in a row", palette.muted)]]
     edges = np.linspace(0, whole, cells + 1)
 
     def lane(name: str, spans: list[Span], colour: str, glyphs: str) -> Line:
@@ -58,7 +58,10 @@ def distribution(row: Row, colour: str, palette: Palette, width: int, height: in
     found = row.distribution
     if not (found and row.median_ms) or width < 16 or height < 2:
         return centred("" if found else "no times yet", palette.muted, width, height)
-    bars = column_rows(np.array(found.shares), width, height - 1)
+    shares = np.array(found.shares)
+    if width > len(shares):
+        shares = shares[np.arange(width) * len(shares) // width]
+    bars = column_rows(shares, width, height - 1)
     used = len(bars[0])
     middle = log(row.median_ms / found.from_ms) / log(found.to_ms / found.from_ms)
     at = min(int(middle * used), used - 1)

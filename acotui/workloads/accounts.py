@@ -68,8 +68,8 @@ class Account:
     def _clear(self) -> None:
         # Those of its buffers that are charged to it.
         self.copies: list[Timer] = []
-        # Calls come in series of equal ones, since this is on the path of every launch.
-        self._work, self._teams, self._in_series = Work(), 0, 0
+        # Calls come in series of equal ones, and this is the series in hand.
+        self.work, self.teams, self.in_series = Work(), 0, 0
         self._earlier: list[tuple[Work, int, int]] = []
         # Each with its teams, and its place in its series.
         self._timed: list[tuple[Timer, int, int]] = []
@@ -78,22 +78,22 @@ class Account:
         return any(buffer is each for each in self._buffers)
 
     def enter(self, work: Work, teams: int, timer: Timer | None) -> None:
-        if work is not self._work or teams != self._teams:
+        if work is not self.work or teams != self.teams:
             self._end_series()
-            self._work, self._teams = work, teams
-        self._in_series += 1
+            self.work, self.teams = work, teams
+        self.in_series += 1
         if timer:
-            self._timed.append((timer, teams, self._in_series))
+            self._timed.append((timer, teams, self.in_series))
             self._timeline.add(self.ledger.name, timer)
 
     def _end_series(self) -> None:
-        if self._in_series:
-            self._earlier.append((self._work, self._teams, self._in_series))
-        self._in_series = 0
+        if self.in_series:
+            self._earlier.append((self.work, self.teams, self.in_series))
+        self.in_series = 0
 
     def strike_last(self, count: int) -> None:
-        self._in_series -= count
-        self._timed = [each for each in self._timed if each[2] <= self._in_series]
+        self.in_series -= count
+        self._timed = [each for each in self._timed if each[2] <= self.in_series]
 
     def timers(self) -> list[Timer]:
         return [timer for timer, _, _ in self._timed]

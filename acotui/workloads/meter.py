@@ -22,7 +22,7 @@ from acotui.workloads.memory import Shape
 from acotui.workloads.tariff import Tariff
 
 # Timing launches may take this share of a run.
-_TIMING_SHARE = 0.006
+_TIMING_SHARE = 0.004
 # Two clocks never quite agree.
 _CLOCK_LEEWAY = 1.05
 
@@ -36,7 +36,12 @@ class MeteredKernel:
         self._kernel, self._account, self._meter = kernel, account, meter
 
     def __call__(self, teams: int, work: Work, *scalars: np.generic) -> None:
-        self._account.enter(work, teams, self._kernel(teams, scalars, self._meter.timing))
+        account, timer = self._account, self._kernel(teams, scalars, self._meter.timing)
+        # A host that can barely keep a GPU fed has no time for more than this at most launches.
+        if timer or work is not account.work or teams != account.teams:
+            account.enter(work, teams, timer)
+        else:
+            account.in_series += 1
 
     def strike_last(self, count: int) -> None:
         """For a kernel whose launches are all alike, when the last found nothing to do."""
@@ -152,7 +157,7 @@ class Meter:
 
     def end_warm_up(self) -> None:
         for account in (*self._kernels, self._transfers):
-            account.ledger.timings.end_warm_up()
+            account.ledger.end_warm_up()
 
     def forget(self) -> None:
         """Drops all that is booked, so that set-up stays out of the statistics."""

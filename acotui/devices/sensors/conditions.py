@@ -2,6 +2,9 @@
 
 import msgspec
 
+ON_BATTERY = "on battery power"
+SHARED = "another process used the device"
+
 
 class Conditions(msgspec.Struct, frozen=True, kw_only=True):
     # From 0 to 1, as is the battery's share.

@@ -1,6 +1,7 @@
 """The sensors of the host's processor."""
 
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import psutil
@@ -14,6 +15,8 @@ CPUS = Path("/sys/devices/system/cpu")
 _BUSY_STATES = ("user", "nice", "system", "irq", "softirq", "steal")
 # Each of these lists the whole package first.
 _THERMOMETERS = ("coretemp", "k10temp", "zenpower", "cpu_thermal")
+# The system keeps its accounts in hundredths of a second.
+_SHORTEST_WATCH_S, _RIVALS_LOAD = 0.15, 0.2
 
 
 def _package_temperature_c() -> float | None:
@@ -68,6 +71,17 @@ def sensors() -> Sensors:
         throttle_reasons=throttle_reasons,
         our_load=rate(our_seconds_a_core),
     )
+
+
+def watch_for_rivals() -> Callable[[], bool]:
+    """Tells whether others have had much of the cores since now, in less time than polls need."""
+    fresh, since = sensors(), time.monotonic()
+
+    def load_of_others() -> float:
+        return (fresh.load() or 0) - (fresh.our_load() or 0)
+
+    load_of_others()
+    return lambda: time.monotonic() - since > _SHORTEST_WATCH_S and load_of_others() > _RIVALS_LOAD
 
 
 class Intrusion:

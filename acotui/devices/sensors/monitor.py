@@ -3,6 +3,7 @@
 import math
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 from typing import Self
@@ -12,16 +13,14 @@ from msgspec.structs import replace
 
 from acotui.devices.info import DeviceInfo
 from acotui.devices.sensors import amd, cpu, intel, nvml
-from acotui.devices.sensors.conditions import Conditions
+from acotui.devices.sensors.conditions import ON_BATTERY, SHARED, Conditions
 from acotui.devices.sensors.power import PowerMeter
-from acotui.devices.sensors.readers import Sensors, attempt, seldom, within
+from acotui.devices.sensors.readers import Sensors, attempt, seldom, unknown, within
 from acotui.devices.sensors.sysfs import find_card
 
 # NVML's energy counter moves every 100 ms. An interval of 250 ms would be 20% out either way.
 INTERVAL_S = 0.3
 
-_ON_BATTERY = "on battery power"
-_SHARED = "another process used the device"
 _POSSIBLE_MHZ = 1, 30_000
 
 
@@ -47,6 +46,7 @@ class Monitor:
         self._info = info
         self._battery = seldom(lambda: psutil.sensors_battery(), 3)
         self._intrusion = cpu.Intrusion()
+        self._had_rivals: Callable[[], bool | None] = unknown
         self._stopped = threading.Event()
         # Guards `conditions` and what follows. It is never held while a sensor is read.
         self._lock = threading.Lock()
@@ -62,6 +62,7 @@ class Monitor:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.counts = False
         self._stopped.set()
 
     @property
@@ -71,7 +72,11 @@ class Monitor:
     @counts.setter
     def counts(self, counts: bool) -> None:
         if counts != self.counts:
+            had_rivals = None if counts else attempt(self._had_rivals)
+            if counts and self._info.kind == "CPU":
+                self._had_rivals = attempt(cpu.watch_for_rivals) or unknown
             with self._lock:
+                self._publish(self.conditions, [SHARED] if had_rivals else [])
                 self._counting_since = time.monotonic() if counts else None
                 if counts:
                     self._has_counted = True
@@ -96,7 +101,7 @@ class Monitor:
             battery_share=within(0, 1, lambda: battery.percent / 100 if battery else None),
             on_battery=None if plugged_in is None else not plugged_in,
         )
-        standing = {_ON_BATTERY: now.on_battery, _SHARED: attempt(sensors.has_other_users)}
+        standing = {ON_BATTERY: now.on_battery, SHARED: attempt(sensors.has_other_users)}
 
         with self._lock:
             self._standing_warnings = [warning for warning, holds in standing.items() if holds]
@@ -110,7 +115,7 @@ class Monitor:
                 meter.count(since)
                 warnings += [f"throttled by {reason}" for reason in now.throttle_reasons or ()]
                 if load is not None and our_load is not None:
-                    warnings += [_SHARED] if self._intrusion.disturbs(load - our_load) else []
+                    warnings += [SHARED] if self._intrusion.disturbs(load - our_load) else []
             self._publish(replace(now, mean_power_w=meter.mean_watts), warnings)
 
     @cached_property

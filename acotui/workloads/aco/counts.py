@@ -1,6 +1,7 @@
 """The bytes and operations of the colony's kernels, by the functions of `kernels/aco/`."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from math import ceil
 
 from acotui.profiling.work import Work
@@ -17,6 +18,13 @@ class Counts:
         self._has_bits = plan.stride > 4096 and plan.team.vector_width == 1
         self._weights_bytes = 4 * plan.cities * plan.stride
         self._list_vectors = plan.slots // plan.team.width
+        self._nearby_step = (
+            tariff.streamed(6 * plan.slots, among=6 * plan.slots * plan.cities)
+            + self._list_vectors * tariff.vector(22, 7, 2.4, gathers=1)
+            + tariff.scalar(15, other=14)
+        )
+        self._block = tariff.streamed(128, among=self._weights_bytes)
+        self._scan_of = lru_cache(self._scan)
 
     def _batched_trips(self, count: int) -> int:
         return rounded_up(self._tariff.trips(count), 8 if self._is_wide else 1)
@@ -40,17 +48,11 @@ class Counts:
     def slow_steps(self, events: Mapping[str, int], steps: int) -> Work:
         """What ants have reported beyond that, over so many steps of the colony."""
         nearby_steps, scans, blocks = (events[name] for name in EVENTS[:3])
-        plan, tariff = self._plan, self._tariff
-        nearby = tariff.streamed(6 * plan.slots, among=6 * plan.slots * plan.cities)
-        nearby += self._list_vectors * tariff.vector(22, 7, 2.4, gathers=1) + tariff.scalar(
-            15, other=14
-        )
+        work = nearby_steps * self._nearby_step + blocks * self._block
+        if scans:
+            work += scans * self._scan_of(round(blocks / scans, 1))
         # Ants scan the same rows, so this is the most that they can have touched.
-        rows = Work(distinct_bytes=min(128 * blocks, steps * self._weights_bytes))
-        rows += tariff.streamed(128 * blocks, among=self._weights_bytes)
-        return (
-            nearby_steps * nearby + rows + (scans * self._scan(blocks / scans) if scans else Work())
-        )
+        return work + Work(distinct_bytes=min(128 * blocks, steps * self._weights_bytes))
 
     def _scan(self, blocks: float) -> Work:
         """Of so many blocks, but for their own bytes."""

@@ -10,7 +10,7 @@ from acotui.workloads.memory import Shape, rounded_up
 
 KERNEL_FILES = ("aco/build_tours.cl", "aco/keep_best.cl", "aco/update_trails.cl")
 
-TALLIES = 1024
+TALLIES = 2048
 FAVOURITES = 3
 WALK = np.dtype(
     [("length", "u8"), ("nearby_steps", "u2"), ("scans", "u2"), ("scanned_blocks", "u4")]

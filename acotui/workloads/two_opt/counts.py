@@ -7,6 +7,7 @@ from acotui.profiling.work import Work
 from acotui.workloads.distances import city_type
 from acotui.workloads.tariff import Tariff
 from acotui.workloads.two_opt.plan import Plan
+from acotui.workloads.two_opt.sharing import MOVES_PER_CITY
 
 _ROWS = 8
 
@@ -88,8 +89,10 @@ class Counts:
         work += entries * (self._gain + self._entry / 8) * self._far
         # A round goes over each climber's memory many times.
         room = plan.climbers * plan.cities * (16 + 2 * self._city + plan.pruned * self._entry)
+        # A launch may hold several climbs, which do not wait for each other's results.
+        chain = longest_chain if plan.crew > 1 else min(longest_chain, MOVES_PER_CITY * plan.cities)
         touched = min(work.requested_bytes, room * (longest_chain if plan.crew > 1 else 1))
-        return work + Work(distinct_bytes=touched, dependent_steps=plan.pruned * longest_chain)
+        return work + Work(distinct_bytes=touched, dependent_steps=plan.pruned * chain)
 
     def act(self, events: Mapping[str, int]) -> Work:
         plan, tariff = self._plan, self._tariff
