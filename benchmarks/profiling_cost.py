@@ -24,7 +24,7 @@ from acotui.workloads.genetic.launches import Launches as IslandLaunches
 from acotui.workloads.meter import Meter, MeteredKernel
 from acotui.workloads.two_opt.counts import Counts
 
-REPEATS = 4
+REPEATS = 8
 # The shorter the launches, the more it costs to time them.
 CASES = [
     ("aco", {"d198": 198}, {}),

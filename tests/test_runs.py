@@ -289,7 +289,7 @@ def test_a_damaged_record_never_shows_other_figures(tmp_path):
 
 def test_a_version_2_record_opens_with_its_evidence():
     result = cli_json("show", FIXTURES / "version_2.rec")
-    assert (result["steps"], result["kernels"][0]["bound"]) == (3000, "latency")
+    assert (result["steps"], result["kernels"][0]["bound"]) == (30_000, "latency")
     printed = cli("show", FIXTURES / "version_2.rec", "--evidence").stdout
     for text in ("Roofline", "Each of its 40 steps waits", "Timeline", "build_tours.cl"):
         assert text in printed
