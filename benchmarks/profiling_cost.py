@@ -1,10 +1,15 @@
 """Times runs with their profiling, and with its timers, counts and sensors taken out.
 
 python benchmarks/profiling_cost.py [FOLDER] [--device ID] [--seconds 4]
+
+A shared host's speed drifts by more than profiling costs. So one run takes its batches of steps in
+threes: bare, profiled, and profiled while the sensors are polled.
 """
 
+import threading
+from collections import Counter
 from contextlib import ExitStack
-from functools import cache
+from itertools import cycle
 from queue import SimpleQueue
 from statistics import median
 from unittest.mock import patch
@@ -12,19 +17,16 @@ from unittest.mock import patch
 from common import argument_parser, beside_driver, devices, row, sources_of
 from msgspec.structs import replace
 
-from acotui.devices.sensors.monitor import Monitor
+from acotui.devices.sensors.monitor import INTERVAL_S
 from acotui.problems.inputs import load
+from acotui.runs.bookkeeper import SHARE_OF_RUN, Bookkeeper
 from acotui.runs.controls import Controls
 from acotui.runs.engine import Engine
 from acotui.runs.spec import make_spec
-from acotui.runs.state import RunState, fold
-from acotui.workloads.aco.launches import Launches as AntLaunches
 from acotui.workloads.ceilings.survey import measure_ceilings
-from acotui.workloads.genetic.launches import Launches as IslandLaunches
 from acotui.workloads.meter import Meter, MeteredKernel
-from acotui.workloads.two_opt.counts import Counts
 
-REPEATS = 8
+WARM_UP_BATCHES = 12
 # The shorter the launches, the more it costs to time them.
 CASES = [
     ("aco", {"d198": 198}, {}),
@@ -35,54 +37,69 @@ CASES = [
 ]
 
 
-def nothing(*_):
+def nothing(*_, **__):
     return None
 
 
+def bare_launch(kernel, teams, _, *scalars):
+    kernel._kernel(teams, scalars, False)
+
+
 def without_profiling():
-    stack, profile = ExitStack(), Meter.profile
-    first_profile = cache(lambda meter: profile(meter, 0))
+    stack = ExitStack()
     for owner, name, stand_in in [
         (Meter, "sample", lambda meter, _: setattr(meter, "timing", False)),
-        (Meter, "profile", lambda meter, _: first_profile(meter)),
-        (
-            MeteredKernel,
-            "__call__",
-            lambda kernel, teams, _, *scalars: kernel._kernel(teams, scalars, False),
-        ),
+        (Bookkeeper, "book_if_due", nothing),
+        (MeteredKernel, "__call__", bare_launch),
         (MeteredKernel, "strike_last", nothing),
-        (MeteredKernel, "add_counted", nothing),
-        (AntLaunches, "count", nothing),
-        (IslandLaunches, "count", nothing),
-        (Counts, "look", nothing),
-        (Counts, "act", nothing),
-        (Monitor, "__enter__", lambda monitor: monitor),
+        (Counter, "update", nothing),
     ]:
         stack.enter_context(patch.object(owner, name, stand_in))
     return stack
 
 
-def pace(device, spec):
-    events = []
-    Engine(spec, lambda: device, events.append, SimpleQueue()).run()
-    state = RunState(spec)
-    for event in events:
-        state = fold(state, event)
-    # Climbs end too seldom to count, but moves do not.
-    moves = [figure.value for figure in state.readings.figures if figure.name == "moves"]
-    return (moves[0] if moves else state.clock.steps) / state.clock.seconds
+class Alternating(Engine):
+    """Keeps each batch's seconds, and its seconds for each unit of work."""
+
+    def run(self):
+        self.batches, self._modes = [], cycle(("bare", "profiled", "polled"))
+        self._monitor._stopped.set()
+        self._monitor.poll()
+        # Only two batches in three have launches that the meter sees.
+        pace = self._meter.pace
+        self._meter.pace = lambda seconds, launches: pace(2 / 3 * seconds, launches)
+        super().run()
+
+    def _run_batch(self, count, timed_every):
+        mode, launches = next(self._modes), self._solver._launches
+        with without_profiling() if mode == "bare" else ExitStack():
+            if mode == "polled":
+                threading.Thread(target=self._monitor.poll).start()
+            self._lap()
+            before = self._seconds
+            super()._run_batch(count, timed_every)
+            self._seconds += self._lap()
+        if hasattr(launches, "run_round"):
+            spent = self._solver._climbers["account"]["effort"].mean()
+            count = launches._launched if self._solver.plan.crew > 1 else spent
+        self.batches.append((self._seconds - before, (self._seconds - before) / count))
+        self._lap()
 
 
 def costs(device, jobs, seconds):
+    """The share that timers and counts add to a run, and the share that sensors do."""
     info, found = replace(device.info, measured=measure_ceilings(device, thorough=False)), []
     for workload, source, options in jobs:
-        controls = Controls(seconds=seconds / REPEATS)
-        spec, ratios = make_spec(workload, options, controls, load(source), info), []
-        for _ in range(REPEATS):
-            profiled = pace(device, spec)
-            with without_profiling():
-                ratios.append(pace(device, spec) / profiled - 1)
-        found.append(ratios)
+        spec = make_spec(workload, options, Controls(seconds=seconds), load(source), info)
+        engine = Alternating(spec, lambda: device, nothing, SimpleQueue())
+        engine.run()
+        threes = list(zip(*[iter(engine.batches[WARM_UP_BATCHES:])] * 3, strict=False))
+        # The books are done in few batches, which a median can miss, so their allowance is added.
+        timing = SHARE_OF_RUN + median(profiled[1] / bare[1] - 1 for bare, profiled, _ in threes)
+        poll_seconds = median(
+            polled[0] * (1 - profiled[1] / polled[1]) for _, profiled, polled in threes
+        )
+        found.append((timing, poll_seconds / INTERVAL_S))
     return found
 
 
@@ -91,14 +108,10 @@ def main():
     jobs = [(name, sources_of(arguments, size)[0], options) for name, size, options in CASES]
     for info in devices(arguments):
         print(f"{info.id} {info.name}")
-        row("", ["median cost", "least", "most"])
-        for (name, size, _), ratios in zip(
-            CASES, beside_driver(costs, info, jobs, arguments.seconds), strict=True
-        ):
-            row(
-                f"{name} {next(iter(size))}",
-                [f"{pick(ratios):+.1%}" for pick in (median, min, max)],
-            )
+        row("", ["timers and counts", "sensors", "in all"])
+        found = beside_driver(costs, info, jobs, arguments.seconds)
+        for (name, size, _), shares in zip(CASES, found, strict=True):
+            row(f"{name} {next(iter(size))}", [f"{each:+.1%}" for each in (*shares, sum(shares))])
 
 
 if __name__ == "__main__":

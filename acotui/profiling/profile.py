@@ -68,7 +68,6 @@ class Profile(msgspec.Struct, frozen=True):
 
 class _Totals(NamedTuple):
     calls: int = 0
-    seconds: float = 0
     work: Work = Work()
     teams: int = 0
     copy_seconds: float = 0
@@ -88,8 +87,7 @@ class Ledger:
     _warm_up: _Totals = field(default_factory=_Totals)
 
     def _totals(self) -> _Totals:
-        seconds = self.timings.total_seconds or 0
-        return _Totals(self.timings.calls, seconds, self.work, self.teams, self.copy_seconds)
+        return _Totals(self.timings.calls, self.work, self.teams, self.copy_seconds)
 
     def end_warm_up(self) -> None:
         if self.timings.timed_calls:
@@ -102,8 +100,8 @@ class Ledger:
         before = self._warm_up if self.timings.is_past_warm_up else _Totals()
         each = 1 / (now.calls - before.calls)
         work = (now.work + -1 * before.work) * each
-        seconds, copying = now.seconds - before.seconds, now.copy_seconds - before.copy_seconds
-        launch = Launch(work, seconds * each, copying * each, self.teams_are)
+        copying = (now.copy_seconds - before.copy_seconds) * each
+        launch = Launch(work, self.timings.mean_seconds(), copying, self.teams_are)
         return launch, (now.teams - before.teams) * each
 
 

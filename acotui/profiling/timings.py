@@ -52,12 +52,14 @@ class Timings:
         self._first, self._last = len(self._bins), 0
         # The bins of the warm-up, until there are enough other times to do without them.
         self._warm_up: tuple[NDArray[np.float64], int] | None = None
+        self._covered_in_warm_up = 0, 0.0
         self.is_past_warm_up = False
 
     def end_warm_up(self) -> None:
-        """The times so far stay in the total, but will leave the quartiles and the distribution."""
+        """The times so far stay in the total, but will leave every other figure."""
         enough = self.timed_calls + min(self.timed_calls, _ENOUGH_TIMES)
         self._warm_up = self._bins.copy(), enough
+        self._covered_in_warm_up = self._covered_calls, self._covered_seconds
 
     def add(self, calls: int, seconds: Sequence[float], sizes: Sequence[int] | None = None) -> None:
         """In the quartiles a call counts by its size, so small trial slices do not skew them."""
@@ -85,6 +87,10 @@ class Timings:
         if not self.timed_calls:
             return None
         return self._covered_seconds * self.calls / self._covered_calls
+
+    def mean_seconds(self) -> float:
+        calls, seconds = self._covered_in_warm_up if self.is_past_warm_up else (0, 0.0)
+        return (self._covered_seconds - seconds) / (self._covered_calls - calls)
 
     def quartiles(self) -> list[float]:
         """Of at least one timed call, as is the distribution."""

@@ -12,6 +12,7 @@ from acotui.devices.device import Device
 from acotui.devices.sensors.monitor import INTERVAL_S, Monitor
 from acotui.errors import WrongAnswerError
 from acotui.problems.cities import Integers
+from acotui.runs.bookkeeper import Bookkeeper
 from acotui.runs.messages import (
     Built,
     Clock,
@@ -38,12 +39,8 @@ from acotui.workloads.workload import Claim
 _REPORT_SECONDS = 0.07
 _FASTEST_GROWTH = 8
 _FEW_STEPS = 16
-# Working out the profile may take this share of a run.
-_PROFILE_SHARE = 0.0025
 # When the time is up, the step in hand may have this long to finish.
 _OVERTIME_SECONDS = 1.0
-# Caches, clocks and the lengths of launches have settled by then.
-_WARM_UP_SECONDS = 0.1
 _SLOW_ADVANCES = 60
 _SLOW_FRAME_SECONDS = 0.1
 
@@ -74,7 +71,7 @@ class Engine:
         self._solver = workload.implementation().start(options, spec.job, self._meter)
         self._meter.forget()
         emit(Built(self._meter.build_log))
-        self._profile, self._profile_due = self._meter.profile(0), 0.0
+        self._books = Bookkeeper(self._meter)
 
         self._steps = 0
         self._fraction = self._seconds = self._step_seconds = self._verify_seconds = 0.0
@@ -93,8 +90,9 @@ class Engine:
         try:
             with self._sensing:
                 ending = self._start_slowly() or self._run_flat_out()
+            self._books.book(self._seconds)
         finally:
-            self._send(stands=True)
+            self._send()
         self._emit(Ended(ending))
 
     def _start_slowly(self) -> Ending | None:
@@ -119,15 +117,13 @@ class Engine:
 
     def _run_flat_out(self) -> Ending:
         self._enter("running")
-        count, meter, warm_at = 1, self._meter, self._seconds + _WARM_UP_SECONDS
+        self._books.start_warming_up(self._seconds)
+        count = 1
         while True:
-            before, launches = self._seconds, meter.launches
-            self._run_batch(count, meter.timed_every)
+            before = self._seconds
+            self._run_batch(count, self._meter.timed_every)
             if ending := self._ending():
                 return ending
-            if before < warm_at <= self._seconds:
-                meter.end_warm_up()
-            meter.pace(self._seconds - before, meter.launches - launches)
             count = self._next_count(count, (self._seconds - before) / count)
 
     def _enter(self, phase: Phase) -> None:
@@ -184,7 +180,8 @@ class Engine:
         """Waits for the device and takes stock. Checking and pausing are off the clock."""
         report = self._solver.report()
         glimpse = self._solver.glimpse() if self._spec.watched else None
-        self._meter.settle()
+        self._meter.device.finish()
+        self._books.book_if_due(self._seconds + perf_counter() - self._lap_started)
         self._steps, self._fraction, self._readings = report.steps, report.fraction, report.readings
         self._unsent_series = joined(self._unsent_series, report.series)
         self._seconds += self._lap()
@@ -215,8 +212,7 @@ class Engine:
         if fault:
             raise WrongAnswerError(f"the device gave {fault}")
 
-    def _send(self, stands: bool = False) -> None:
-        """A report that `stands` is the last for a while, and so must be up to date."""
+    def _send(self) -> None:
         clock = Clock(
             self._steps,
             self._fraction,
@@ -225,10 +221,6 @@ class Engine:
             self._setup_seconds,
             self._verify_seconds,
         )
-        if stands or self._phase == "slow start" or self._seconds >= self._profile_due:
-            started = perf_counter()
-            self._profile = self._meter.profile(self._seconds)
-            self._profile_due = self._seconds + (perf_counter() - started) / _PROFILE_SHARE
         conditions = self._monitor.conditions
         if perf_counter() - self._ready_at < 2 * INTERVAL_S:
             # Until a whole interval lies within the run, these two are of its set-up.
@@ -238,7 +230,7 @@ class Engine:
         if self._unsent_tour:
             self._emit(self._unsent_tour)
         shown = self._unsent_series, self._glimpse, self._readings, conditions
-        self._emit(Progress(clock, self._profile, *shown))
+        self._emit(Progress(clock, self._books.profile, *shown))
         self._lap_started += perf_counter() - started
         self._unsent_tour, self._unsent_series, self._sent_at = None, (), perf_counter()
 
@@ -247,7 +239,8 @@ class Engine:
             command = self._commands.get()
             if isinstance(command, Pause):
                 phase = self._phase
-                self._send(stands=True)
+                self._books.book(self._seconds)
+                self._send()
                 self._enter("paused")
                 while isinstance(command, Pause):
                     command = self._commands.get()

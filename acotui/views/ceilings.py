@@ -35,7 +35,7 @@ _LEAST_CURVE_WIDTH = 40
 def _error(measurement: Measurement) -> str:
     """Where the median repeat lies from the best."""
     share = measurement.error / measurement.value
-    sign = "-" if measurement.unit.endswith("/s") else "+"
+    sign = "" if share < 0.0005 else "-" if measurement.unit.endswith("/s") else "+"
     return (sign + units.percent(share) if share < 9.9 else f"{share + 1:.0f}×").rjust(6)
 
 

@@ -60,10 +60,10 @@ class Distances:
         doubles = 3 * self.axes + (2 if tariff.is_cpu else 9)
         return tariff.scalar(6.5, doubles=doubles, special=1, other=7)
 
-    def lookup(self, tariff: Tariff, size: int) -> Work:
-        """The reads of one distance, of which one city is at hand."""
+    def lookup(self, tariff: Tariff, size: int, among: float = math.inf) -> Work:
+        """The reads of one distance, of which one city is at hand, `among` so many bytes in use."""
         shape, dtype = self.shape(size)
-        whole = math.prod(shape) * dtype.itemsize
+        whole = min(among, math.prod(shape) * dtype.itemsize)
         if self.is_table:
             return tariff.gathered(dtype.itemsize, among=whole)
         return tariff.gathered(8 * self.axes, among=whole) + tariff.reread(8 * self.axes)

@@ -1,5 +1,6 @@
 """Stands between a workload and its device, and keeps account of every launch and copy."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from time import perf_counter
@@ -65,6 +66,7 @@ class Meter:
         if ceilings:
             device.clock = ceilings.clock
         self._footprint = 0
+        self._tallies: list[tuple[Counter[str], Callable[[Counter[str]], None]]] = []
         self._timeline = Timeline()
         self._kernels: list[Account] = []
         self._transfers = Account(Ledger("transfers"), self._timeline)
@@ -82,7 +84,7 @@ class Meter:
 
     def pace(self, seconds: float, launches: int) -> None:
         """Sets `timed_every`, given that so many launches took so long."""
-        if seconds > 0:
+        if seconds > 0 and launches:
             self.timed_every = 1 + int(
                 self._timed_launch_seconds * launches / seconds / _TIMING_SHARE
             )
@@ -115,6 +117,11 @@ class Meter:
         self._kernels.append(Account(ledger, self._timeline, buffers))
         return MeteredKernel(program.kernel(name, buffers), self._kernels[-1], self)
 
+    def tally(self, price: Callable[[Counter[str]], None]) -> Counter[str]:
+        """For the counts that kernels keep. `price` gets their sums only when the meter settles."""
+        self._tallies.append((Counter(), price))
+        return self._tallies[-1][0]
+
     def reading(self, buffer: Buffer) -> AbstractContextManager[NDArray[Any]]:
         return self._access(buffer, write=False)
 
@@ -142,6 +149,10 @@ class Meter:
     def settle(self) -> None:
         """Waits for the device, and books what it has done."""
         self.device.finish()
+        for events, price in self._tallies:
+            if events:
+                price(events)
+            events.clear()
         accounts = [*self._kernels, self._transfers]
         timers = [timer for account in accounts for timer in account.timers()]
         since, self._settled_at = self._settled_at, perf_counter()
@@ -165,6 +176,8 @@ class Meter:
         for account in (*self._kernels, self._transfers):
             account.forget()
         self._timeline.forget()
+        for events, _ in self._tallies:
+            events.clear()
 
     def profile(self, wall_seconds: float) -> Profile:
         kernels, info = [account.ledger for account in self._kernels], self.device.info

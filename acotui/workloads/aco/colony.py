@@ -146,7 +146,7 @@ class Colony:
             tallies = ring[np.arange(steps.start, steps.stop + self._is_mid_step) % TALLIES]
         events = {name: int(tallies[name].sum()) - self._counted_of_step[name] for name in EVENTS}
         self._counted_of_step = {name: int(tallies[name][len(steps) :].sum()) for name in EVENTS}
-        self._launches.count(events, len(tallies))
+        self._launches.events.update(events, steps=len(tallies))
 
         best, mean = [], []
         for step in self._milestones.among(steps):

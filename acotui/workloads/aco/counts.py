@@ -45,14 +45,14 @@ class Counts:
         shared = Work(distinct_bytes=tables + 4 * ants * cities, dependent_steps=cities)
         return ants * (ant + tariff.scalar(150, other=110)) + shared
 
-    def slow_steps(self, events: Mapping[str, int], steps: int) -> Work:
-        """What ants have reported beyond that, over so many steps of the colony."""
+    def slow_steps(self, events: Mapping[str, int]) -> Work:
+        """What ants have reported beyond that."""
         nearby_steps, scans, blocks = (events[name] for name in EVENTS[:3])
         work = nearby_steps * self._nearby_step + blocks * self._block
         if scans:
             work += scans * self._scan_of(round(blocks / scans, 1))
         # Ants scan the same rows, so this is the most that they can have touched.
-        return work + Work(distinct_bytes=min(128 * blocks, steps * self._weights_bytes))
+        return work + Work(distinct_bytes=min(128 * blocks, events["steps"] * self._weights_bytes))
 
     def _scan(self, blocks: float) -> Work:
         """Of so many blocks, but for their own bytes."""

@@ -42,6 +42,7 @@ class Launches:
         self._build_work = lru_cache(counts.build_tours)
         self._keep_work = lru_cache(counts.keep_best)
         self._update_work = lru_cache(counts.update_trails)
+        self.events = meter.tally(self._price)
         self._seed = uint64(seed)
         self._exponents = float32(options.alpha), float32(options.beta)
 
@@ -50,9 +51,8 @@ class Launches:
         where = uint64(step), uint64(round_start), int32(first), int32(count)
         self._build_tours(count, work, self._seed, *where)
 
-    def count(self, events: Mapping[str, int], steps: int) -> None:
-        """Adds the work that depends on the data, as tallied over so many steps."""
-        self._build_tours.add_counted(self._counts.slow_steps(events, steps))
+    def _price(self, events: Mapping[str, int]) -> None:
+        self._build_tours.add_counted(self._counts.slow_steps(events))
         self._keep_best.add_counted(events["tours_kept"] * self._counts.kept_tour())
 
     def keep_best(

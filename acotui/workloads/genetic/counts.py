@@ -1,9 +1,13 @@
 """The bytes and operations of the islands' kernels, by the functions of `kernels/genetic/`."""
 
+from collections.abc import Mapping
+
 from acotui.profiling.work import Work
 from acotui.workloads.distances import city_type
 from acotui.workloads.genetic.plan import Plan
 from acotui.workloads.tariff import Tariff
+
+_LINE_BYTES = 64
 
 
 class Counts:
@@ -23,6 +27,9 @@ class Counts:
         # A lone lane writes every city that it passes, and a team only those that are missing.
         writes_all = tariff.team.size == 1
         passing = tariff.scalar(13, other=3.5) * (1 / tariff.team.size)
+        # An idle child is a tour that settled islands score all the time, from the nearest cache.
+        familiar = plan.distances.lookup(tariff, cities, among=_LINE_BYTES * cities)
+        rescoring = cities * (familiar + -1 * lookup)
         adopting = tariff.streamed(tour, members) + tariff.reread(tour)
         adopting += cities * tariff.scattered(city, within=tour) + trips * tariff.scalar(
             9.5, other=5
@@ -35,7 +42,9 @@ class Counts:
             "cities_passed": passing
             + tariff.streamed(city, members)
             + tariff.reread(city * (1 + writes_all)),
-            "idle_crossovers": trips * tariff.scalar(5.5, other=5.4) + tariff.reread(2 * tour),
+            "idle_crossovers": rescoring
+            + trips * tariff.scalar(5.5, other=5.4)
+            + tariff.reread(2 * tour),
             "mutations": tariff.scalar(102, other=15)
             + 5.5 * (distance + lookup)
             + tariff.reread(13 * city),
@@ -54,7 +63,7 @@ class Counts:
         island = steps * (tariff.scalar(85, other=66) + tariff.reread(8)) + tariff.reread(128)
         return islands * (island + Work(distinct_bytes=members)) + Work(dependent_steps=steps)
 
-    def children(self, events: dict[str, int]) -> Work:
+    def children(self, events: Mapping[str, int]) -> Work:
         return sum((events[name] * work for name, work in self._of_event.items()), Work())
 
     def keep_best(self) -> Work:

@@ -148,7 +148,9 @@ class Islands:
         self._islands = islands
         names = "crossovers", "idle_crossovers", "mutations"
         crossovers, idle, mutations = (int(islands[name].sum()) for name in names)
-        self._launches.count({name: int((islands[name] - before[name]).sum()) for name in EVENTS})
+        self._launches.events.update(
+            {name: int((islands[name] - before[name]).sum()) for name in EVENTS}
+        )
         figures = [
             Figure("offspring", crossovers - idle + mutations, "total"),
             Figure("crossovers", crossovers, "total"),

@@ -34,6 +34,7 @@ class Launches:
         self._crossover_odds = uint32(2**32 * ratio / (ratio + 1))
         self._counts = counts = Counts(plan, meter.tariff())
         self._evolve_work, self._migrate_work = lru_cache(counts.evolve), lru_cache(counts.migrate)
+        self.events = meter.tally(self._price)
         self._keep_work = counts.keep_best()
 
     def populate(self, first: int, count: int) -> None:
@@ -44,8 +45,7 @@ class Launches:
         where = map(int32, (islands.start, len(islands), first_step, steps))
         self._evolve(len(islands), work, self._seed, uint64(epoch), self._crossover_odds, *where)
 
-    def count(self, events: dict[str, int]) -> None:
-        """Adds the work that the islands have reported."""
+    def _price(self, events: Mapping[str, int]) -> None:
         self._evolve.add_counted(self._counts.children(events))
         self._migrate.add_counted(events["arrivals"] * self._counts.arrival)
 

@@ -68,7 +68,7 @@ class Counts:
         if not plan.pruned:
             self._turn = tariff.scalar(70, other=35)
 
-    def look(self, events: Mapping[str, int], longest_chain: int) -> Work:
+    def look(self, events: Mapping[str, int]) -> Work:
         plan, tariff = self._plan, self._tariff
         blocks, suspects, turns = events["blocks"], events["suspects"], events["turns"]
         edges = plan.cities
@@ -89,9 +89,12 @@ class Counts:
         work += entries * (self._gain + self._entry / 8) * self._far
         # A round goes over each climber's memory many times.
         room = plan.climbers * plan.cities * (16 + 2 * self._city + plan.pruned * self._entry)
-        # A launch may hold several climbs, which do not wait for each other's results.
-        chain = longest_chain if plan.crew > 1 else min(longest_chain, MOVES_PER_CITY * plan.cities)
-        touched = min(work.requested_bytes, room * (longest_chain if plan.crew > 1 else 1))
+        launches = chain = events["turns_in_a_row"]
+        if plan.crew == 1:
+            # A launch may hold several climbs, which do not wait for each other's results.
+            launches = events["rounds"]
+            chain = min(chain, int(launches * MOVES_PER_CITY * plan.cities))
+        touched = min(work.requested_bytes, room * launches)
         return work + Work(distinct_bytes=touched, dependent_steps=plan.pruned * chain)
 
     def act(self, events: Mapping[str, int]) -> Work:

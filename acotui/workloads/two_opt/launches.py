@@ -44,6 +44,7 @@ class Launches:
         self._joining = counts.joining(
             *(buffers[name].dtype.itemsize for name in ("climbers", "finds"))
         )
+        self._events = meter.tally(self._price)
         self._copy_work = counts.copy_tour()
 
     def run_round(self, seed: int, numbers: range, allowance: int, round_number: int) -> None:
@@ -83,7 +84,10 @@ class Launches:
             self._move.strike_last(spare)
             self._turns = turns + 2 + (turns // 8 if spare else turns)
         events = {name: int(accounts[name].sum()) for name in EVENTS}
-        self._search.add_counted(self._counts.look(events, turns))
+        self._events.update(events, rounds=1, turns_in_a_row=turns)
+
+    def _price(self, events: Mapping[str, int]) -> None:
+        self._search.add_counted(self._counts.look(events))
         self._move.add_counted(self._counts.act(events))
 
     def copy_tour(self, climber: int, kept: bool) -> None:
