@@ -9,8 +9,8 @@ from acotui.devices.info import DeviceInfo
 
 # What one of NVIDIA's multiprocessors gives in a clock, by compute capability.
 _FP64_LANES = {60: 32, 61: 4, 70: 32, 75: 2, 80: 32, 86: 2, 89: 2, 90: 64, 100: 64, 120: 2}
-_INTEGER_LANES, _SQUARE_ROOTS, _LOCAL_BYTES, _ISSUED_LANES = 64, 16, 128, 128
-_VOLTA = 70
+_INTEGER_LANES, _SQUARE_ROOTS, _ISSUED_LANES = 64, 16, 128
+_VOLTA, _TURING = 70, 75
 # Clocks are reported to the nearest step.
 _LEEWAY = 1.02
 
@@ -54,7 +54,7 @@ def _limits_by_probe(info: DeviceInfo) -> dict[str, float | None]:
                 "integer": 2 * _INTEGER_LANES,
                 "square_root": _SQUARE_ROOTS,
                 "mixed": _ISSUED_LANES,
-                "local_memory": _LOCAL_BYTES,
+                "local_memory": 64 if info.architecture == _TURING else 128,
             }
         gigaclocks = info.compute_units * info.clock_mhz / 1e3
         limits |= {probe: count * gigaclocks for probe, count in each_clock.items()}

@@ -99,7 +99,7 @@ class Ledger:
         now = self._totals()
         before = self._warm_up if self.timings.is_past_warm_up else _Totals()
         each = 1 / (now.calls - before.calls)
-        work = (now.work + -1 * before.work) * each
+        work = (now.work - before.work) * each
         copying = (now.copy_seconds - before.copy_seconds) * each
         launch = Launch(work, self.timings.mean_seconds(), copying, self.teams_are)
         return launch, (now.teams - before.teams) * each

@@ -1,6 +1,6 @@
 """What a launch does, as its workload counts it."""
 
-from operator import add
+from operator import add, sub
 
 import msgspec
 from msgspec.structs import astuple
@@ -34,6 +34,9 @@ class Work(msgspec.Struct, frozen=True):
 
     def __add__(self, other: "Work") -> "Work":
         return Work(*map(add, astuple(self), astuple(other)))
+
+    def __sub__(self, other: "Work") -> "Work":
+        return Work(*map(sub, astuple(self), astuple(other)))
 
     def __mul__(self, times: float) -> "Work":
         return Work(*[times * amount for amount in astuple(self)])

@@ -5,7 +5,7 @@ from time import perf_counter
 from acotui.workloads.meter import Meter
 
 # Reading timers and working out the profile may take this share of a run.
-SHARE_OF_RUN = 0.005
+_SHARE_OF_RUN = 0.004
 # One booking that the system interrupts must not freeze the panels.
 _LONGEST_WAIT_SECONDS = 1.0
 # Caches, clocks and the lengths of launches have settled by then.
@@ -37,5 +37,5 @@ class Bookkeeper:
         if self._booked_at < self._warm_at <= seconds:
             meter.end_warm_up()
         self.profile = meter.profile(seconds)
-        wait = min((perf_counter() - started) / SHARE_OF_RUN, _LONGEST_WAIT_SECONDS)
+        wait = min((perf_counter() - started) / _SHARE_OF_RUN, _LONGEST_WAIT_SECONDS)
         self._booked_at, self._due_at = seconds, seconds + wait

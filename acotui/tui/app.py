@@ -19,19 +19,15 @@ from acotui.tui import hints
 from acotui.tui.panel import TALL_ROWS, Panel
 from acotui.tui.session import Opening, Request, Session
 from acotui.tui.setup import DeviceList, SetupView
+from acotui.tui.stage import Stage, View
 from acotui.tui.theming import textual_theme
 from acotui.views.palette import Palette, load_palettes
 from acotui.views.text import Line, span
 
 if TYPE_CHECKING:
     from acotui.runs.run import Run
-    from acotui.tui.ceilings import CeilingsView
-    from acotui.tui.live import LiveView
-    from acotui.tui.profile import ProfileView
 
 _FRAME_SECONDS = 1 / 12
-
-View = Literal["setup", "live", "profile", "ceilings"]
 
 
 class AcotuiApp(App[None]):
@@ -74,12 +70,7 @@ class AcotuiApp(App[None]):
         self._bar = Panel(id="bar")
         self._hints = hints.KeyHints(id="hints")
         self._setup = SetupView(opening.source or DEFAULT_INPUT, opening.controls)
-        self._warnings = Panel(id="warnings")
-        self._view: View = "setup"
-        # These need NumPy, and so are made when first shown.
-        self._live: LiveView | None = None
-        self._profile: ProfileView | None = None
-        self._ceilings: CeilingsView | None = None
+        self._stage = Stage(self._setup)
         self._shown_run: Run | None = None
         self._concluded_run: Run | None = None
         # What the last key asked of the run. It shows at once, until the worker has obeyed.
@@ -90,7 +81,7 @@ class AcotuiApp(App[None]):
         return self._palettes[self.theme]
 
     def compose(self) -> ComposeResult:
-        yield from (self._bar, self._setup, self._warnings, self._hints)
+        yield from (self._bar, self._stage, self._hints)
 
     async def on_mount(self) -> None:
         self._setup.devices.focus()
@@ -111,42 +102,14 @@ class AcotuiApp(App[None]):
             self._shown_run = run
             if run and self._asked == "pausing":
                 run.pause()
-            await self._show("profile" if self._view == "profile" else "live")
+            await self._stage.show("profile" if self._stage.view == "profile" else "live")
         if run and run.state.ending and run is not self._concluded_run:
             self._concluded_run = run
             self._conclude(run)
         session.learn_from_run()
 
         self._bar.show(self._bar_lines, session.state, self.palette, session.starting, self._asked)
-        self._hints.follow(self._follow_view(), self.palette)
-
-    def _follow_view(self) -> hints.Hints:
-        """Brings the view that is showing up to date, and gives its keys."""
-        session, state, palette = self.session, self.session.state, self.palette
-        self._warnings.display = bool(state and state.warnings and self._shows_run)
-        if state and self._warnings.display:
-            from acotui.views.sensors import warning_lines
-
-            self._warnings.show(
-                lambda width, _: warning_lines(state, palette, width), str(state.warnings), palette
-            )
-        if self._view == "ceilings" and self._ceilings and (device := session.device):
-            every = session.inventory.devices if session.inventory else ()
-            self._ceilings.follow(device, every, session.measuring == device.id, palette)
-            return hints.CEILINGS
-        if self._view == "profile" and self._profile and state:
-            self._profile.follow(state, palette)
-            return hints.PROFILE
-        if self._view == "live" and self._live and state and session.run_layout:
-            self._live.follow(state, session.run_layout, palette, self.size.height)
-            hides_plot = state.readings.chart and self.size.height < TALL_ROWS
-            return hints.LIVE_WITH_HIDDEN_PLOT if hides_plot else hints.LIVE
-        self._setup.follow(session, palette)
-        return hints.FORM if self._setup.form.has_focus_within else hints.SETUP
-
-    @property
-    def _shows_run(self) -> bool:
-        return self._view in ("live", "profile")
+        self._hints.follow(self._stage.follow(session, self.palette), self.palette)
 
     def _bar_lines(self, width: int, _: int) -> list[Line]:
         palette, state = self.palette, self.session.state
@@ -173,51 +136,37 @@ class AcotuiApp(App[None]):
         self.clear_notifications()
         self.notify(printable(message), severity="error", timeout=10, markup=False)
 
-    async def _show(self, view: View) -> None:
-        screen = self.screen_stack[0]
-        if view != "setup" and self._live is None:
-            from acotui.tui.ceilings import CeilingsView
-            from acotui.tui.live import LiveView
-            from acotui.tui.profile import ProfileView
-
-            self._live, self._profile, self._ceilings = LiveView(), ProfileView(), CeilingsView()
-            await screen.mount(self._live, self._profile, self._ceilings, after=self._setup)
-        self._view = view
-        for each in filter(None, (self._setup, self._live, self._profile, self._ceilings)):
-            each.display = each.id == view
-        screen.set_focus({"setup": self._setup.devices, "profile": self._profile}.get(view))
-
     async def action_switch_view(self) -> None:
         if self._setup.form.has_focus_within:
             self._setup.devices.focus()
-        elif self._view in ("live", "ceilings"):
-            await self._show("setup")
+        elif self._stage.view in ("live", "ceilings"):
+            await self._stage.show("setup")
         elif self.session.run:
-            await self._show("live")
+            await self._stage.show("live")
         await self._frame()
 
     async def action_toggle_view(self, view: View) -> None:
-        if self._view == view:
-            await self._show("live" if self.session.run else "setup")
+        if self._stage.view == view:
+            await self._stage.show("live" if self.session.run else "setup")
         elif view == "profile" and not self.session.run:
             self.notify("Start a run first: press s.")
         elif self.session.device:
-            await self._show(view)
+            await self._stage.show(view)
         await self._frame()
 
     async def action_choose_kernel(self, by: int) -> None:
-        if self._profile and (state := self.session.state) and state.profile:
-            self._profile.choose(state.profile, by)
+        if self._stage.profile and (state := self.session.state) and state.profile:
+            self._stage.profile.choose(state.profile, by)
             await self._frame()
 
     def action_evidence(self) -> None:
         from acotui.tui.evidence import Evidence
 
         state = self.session.state
-        if not (self._profile and state and state.profile):
+        if not (self._stage.profile and state and state.profile):
             self.notify("No kernel has run yet.")
             return
-        row = self._profile.chosen(state.profile)
+        row = self._stage.profile.chosen(state.profile)
         self.push_screen(Evidence(row, state.profile, state.build_log, self.palette))
 
     async def action_start(self) -> None:
@@ -279,18 +228,18 @@ class AcotuiApp(App[None]):
         await self.action_choose_device(1)
         if self.session.device_id == before:
             self.notify("There is no other device.")
-        elif self.session.request and self._shows_run:
+        elif self.session.request and self._stage.shows_run:
             await self._start(self.session.request)
 
     async def action_next_workload(self) -> None:
         """In the live view, the next one starts at once."""
         self._setup.form.choose_next_workload()
-        if self._shows_run:
+        if self._stage.shows_run:
             await self.action_start()
 
     async def action_other_plot(self) -> None:
-        if self._live:
-            self._live.prefers_plot = not self._live.prefers_plot
+        if self._stage.live:
+            self._stage.live.prefers_plot = not self._stage.live.prefers_plot
             await self._frame()
 
     async def action_measure(self) -> None:
@@ -298,7 +247,7 @@ class AcotuiApp(App[None]):
             self.notify("Stop the run first: it would disturb the measurement.")
         elif self.session.device and not self.session.measuring:
             self.session.measure(self.session.device)
-            await self._show("ceilings")
+            await self._stage.show("ceilings")
             await self._frame()
 
     async def action_open(self) -> None:
@@ -309,7 +258,7 @@ class AcotuiApp(App[None]):
     async def _opened(self, source: str | None) -> None:
         if source:
             self._setup.form.source = source
-            if self._shows_run:
+            if self._stage.shows_run:
                 await self.action_start()
             else:
                 self.session.load(source)

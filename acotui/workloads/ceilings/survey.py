@@ -36,14 +36,15 @@ def measure_ceilings(device: Device, thorough: bool) -> Ceilings:
         seconds = _LAUNCH_SECONDS["CPU" if info.kind == "CPU" else "GPU"]
         bench = Bench(device, program, seconds if thorough else seconds / 2)
 
+        # The device's timers are not trusted until they have been checked.
         device.clock = "host"
         busy = arithmetic.counting_probe(bench, "fp32", arithmetic.CHAINS * device.team.width)
-        device.clock = "device"
-        if not host_link.timers_agree(busy):
-            device.clock = "host"
-
         # Raises a GPU's clocks, and gets a CPU's threads onto cores of their own.
         wake = dataclasses.replace(busy, rounds=min(_WAKING * busy.rounds, MOST_ROUNDS))
+        device.clock = "device"
+        if not host_link.timers_agree(wake):
+            device.clock = "host"
+
         sets = memory.WorkingSets(bench, words)
         samplers: dict[str | tuple[str, int], Sampler] = {}
         # Every other size will do for gathers, counted from the largest.
