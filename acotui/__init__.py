@@ -6,18 +6,37 @@ from typing import TYPE_CHECKING, Any
 from acotui.errors import AcotuiError, DeviceError, InputError
 
 if TYPE_CHECKING:
-    from acotui.api import DeviceInfo, Result, RunError, length, list_devices, run
+    from acotui.api import (
+        DeviceInfo,
+        Difference,
+        Result,
+        RunError,
+        diff,
+        export,
+        history,
+        length,
+        list_devices,
+        replay,
+        run,
+        show,
+    )
 
 __all__ = [
     "AcotuiError",
     "DeviceError",
     "DeviceInfo",
+    "Difference",
     "InputError",
     "Result",
     "RunError",
+    "diff",
+    "export",
+    "history",
     "length",
     "list_devices",
+    "replay",
     "run",
+    "show",
 ]
 
 

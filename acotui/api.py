@@ -1,6 +1,7 @@
 """The command line's operations, for Python. They block, and need no event loop of their own."""
 
 import os
+import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -8,16 +9,33 @@ from numpy.typing import ArrayLike
 
 from acotui.devices.info import DeviceInfo
 from acotui.errors import DeviceError, InputError
+from acotui.experiments.difference import DEFAULT_TOLERANCE_PERCENT, Difference, difference
 from acotui.problems import DEFAULT_INPUT
 from acotui.problems.inputs import Input, load
 from acotui.problems.paths import user_path
 from acotui.problems.tours import order_of
 from acotui.runs import discovery
 from acotui.runs.attended import attend, start_run
+from acotui.runs.history import find_record, kept_runs
 from acotui.runs.outputs import save_tour
+from acotui.runs.record import read_record, read_states
 from acotui.runs.result import Result, failure_of, result_of
+from acotui.runs.state import RunState
 
-__all__ = ["DeviceInfo", "Result", "RunError", "length", "list_devices", "run"]
+__all__ = [
+    "DeviceInfo",
+    "Difference",
+    "Result",
+    "RunError",
+    "diff",
+    "export",
+    "history",
+    "length",
+    "list_devices",
+    "replay",
+    "run",
+    "show",
+]
 
 File = str | os.PathLike[str]
 
@@ -63,6 +81,8 @@ def run(
     try:
         attend(started, lambda state: on_progress and on_progress(result_of(state)))
     finally:
+        if started.unkept:
+            warnings.warn(started.unkept, stacklevel=2)
         result = result_of(started.state)
         try:
             if out_path:
@@ -78,3 +98,30 @@ def length(input: Input, tour: File | ArrayLike | None = None) -> float:
     """The exact length of a tour: a file, a list of city numbers, or else the input's order."""
     cities = load(input)
     return cities.in_input_units(cities.tour_length(order_of(tour, cities)))
+
+
+def history(limit: int = 20) -> list[Result]:
+    """The latest runs, newest first. Records that cannot be read are left out."""
+    return [result_of(run) for _, run in kept_runs(max(limit, 0)) if isinstance(run, RunState)]
+
+
+def show(record: File = "last") -> Result:
+    """A kept run, by its file, the start of its id, or `last`, `last~1` and so on."""
+    return result_of(read_record(find_record(record)))
+
+
+def replay(record: File = "last") -> list[Result]:
+    """The result as it stood at each kept report."""
+    return [result_of(state) for state in read_states(find_record(record))]
+
+
+def diff(a: File, b: File, *, tolerance: float = DEFAULT_TOLERANCE_PERCENT) -> Difference:
+    """Whether run `b` was slower than run `a` by more than `tolerance` percent."""
+    return difference(read_states(find_record(a)), read_states(find_record(b)), tolerance)
+
+
+def export(record: File, file: File, *, format: str | None = None) -> None:
+    """Writes a kept run in the format that the file's ending names."""
+    from acotui.views.exports import formats
+
+    formats.export(find_record(record), user_path(file), format)

@@ -2,11 +2,15 @@
 
 import argparse
 import multiprocessing
+import os
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import acotui
 from acotui.devices.drivers import load_backend
+
+# These runs are no part of anyone's history.
+os.environ["ACOTUI_HISTORY"] = "off"
 
 
 def argument_parser(doc):

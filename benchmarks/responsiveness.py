@@ -121,5 +121,5 @@ def main():
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as caches:
         os.environ.update(XDG_CACHE_HOME=caches, CUPY_CACHE_DIR=caches, CUDA_CACHE_PATH=caches)
-        os.environ.update(TERM="xterm-256color", COLORTERM="truecolor")
+        os.environ.update(TERM="xterm-256color", COLORTERM="truecolor", ACOTUI_HISTORY=caches)
         main()

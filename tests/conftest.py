@@ -16,9 +16,10 @@ settings.load_profile("seeded")
 
 
 def pytest_configure(config):
-    """Nothing is read from, or left in, the user's own caches."""
+    """Nothing is read from, or left in, the user's own caches or history."""
     caches = tempfile.mkdtemp(prefix="acotui-tests-")
     os.environ["XDG_CACHE_HOME"] = caches
+    os.environ["ACOTUI_HISTORY"] = f"{caches}/history"
     config.add_cleanup(lambda: shutil.rmtree(caches, ignore_errors=True))
 
 

@@ -234,3 +234,31 @@ async def test_measuring_shows_the_ceilings(user):
     assert "press m" not in user.screen()
     await user.press("escape")
     await user.sees("Launch")
+
+
+@in_app(source="circle:12", controls={"steps": 5})
+async def test_a_kept_run_is_replayed_compared_and_exported(user, tmp_path, monkeypatch):
+    monkeypatch.setenv("ACOTUI_HISTORY", str(tmp_path / "history"))
+    monkeypatch.chdir(tmp_path)
+    await user.press("h")
+    await user.sees("No run has been kept")
+    await user.press("escape", "s")
+    await user.sees("done")
+    older = tmp_path / "history" / "20200101T000000.0Z-00.rec"
+    older.write_bytes((FIXTURES / "version_2.rec").read_bytes())
+
+    await user.press("h")
+    await user.sees("circle:12", "random:40")
+    await user.press("d", "down", "d")
+    await user.sees("Difference", "cuda:0")
+    await user.press("escape", "w")
+    await user.until((tmp_path / "acotui-00.html").exists)
+    await user.press("enter")
+    await user.sees("seek", "random:40")
+    await user.press("plus", *["right"] * 10)
+    await user.sees("ended", "30,000 iterations")
+    await user.press("p")
+    await user.sees("Roofline", "127 W")
+    assert user.session.best.spec.cities.name == "circle:12"
+    await user.press("s")
+    await user.sees("done", "5 iterations")

@@ -13,7 +13,6 @@ from acotui.runs import discovery
 from acotui.runs.attended import attend, start_run
 from acotui.runs.controls import Controls
 from acotui.runs.outputs import save_tour
-from acotui.runs.record import read_record
 from acotui.runs.result import failure_of
 from acotui.runs.state import RunState
 from acotui.views import units
@@ -39,6 +38,8 @@ def run(
         with output.live_progress() as show_progress:
             attend(started, show_progress)
     finally:
+        if started.unkept:
+            output.print_notice(started.unkept)
         conclude(started.state, out, as_json, evidence)
 
 
@@ -51,10 +52,6 @@ def conclude(state: RunState, out: Path | None, as_json: bool, evidence: bool = 
         output.print_run(state, as_json, evidence)
     if state.error:
         raise DeviceError(failure_of(state))
-
-
-def show(record: Path, as_json: bool, evidence: bool) -> None:
-    output.print_run(read_record(record), as_json, evidence)
 
 
 def devices(measure: bool, device: str | None, as_json: bool) -> None:

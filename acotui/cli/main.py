@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 from functools import partial
+from importlib import import_module
 from typing import Any, NoReturn
 
 import click
@@ -20,29 +21,24 @@ _INPUT_HELP = (
     "INPUT is a TSPLIB file, a sample (ant, archipelago, galaxy, sunflower) or a generator "
     "(random:N, clustered:N, circle:N, grid:N)."
 )
+_RECORD_HELP = "A run is a file, the start of an id in acotui history, or last, last~1 and so on."
 
 
 def _call(name: str, *arguments: Any, **flags: Any) -> None:
-    from acotui.cli import commands
-
-    getattr(commands, name)(*arguments, **flags)
-
-
-def _open_app(**flags: Any) -> None:
-    from acotui.cli.app_command import open_app
-
-    open_app(**flags)
+    """`name` is a module of this package and a function in it."""
+    module, function = name.split(".")
+    getattr(import_module(f"acotui.cli.{module}"), function)(*arguments, **flags)
 
 
 def _workload_command(workload: Workload) -> click.Command:
     return click.Command(
         workload.name,
-        callback=partial(_call, "run", workload.name),
+        callback=partial(_call, "commands.run", workload.name),
         params=[
             click.Argument(["source"], metavar="[INPUT]", required=False),
             *flags_of(workload.options),
             *run_flags(),
-            click.Option(["--record"], type=FILE, metavar="FILE", help="Keep the run there."),
+            click.Option(["--record"], type=FILE, metavar="FILE", help="Keep the run there too."),
             evidence_flag(),
             json_flag(),
         ],
@@ -59,13 +55,13 @@ class _Workloads(click.Group):
 _COMMANDS = [
     click.Command(
         "app",
-        callback=_open_app,
+        callback=partial(_call, "app_command.open_app"),
         params=[click.Argument(["source"], metavar="[INPUT]", required=False), *run_flags()],
         help=f"Open the app; the word app may be left out.\n\n{_INPUT_HELP}",
     ),
     click.Command(
         "devices",
-        callback=partial(_call, "devices"),
+        callback=partial(_call, "commands.devices"),
         params=[
             click.Option(["--measure"], is_flag=True, help="Measure every ceiling afresh."),
             click.Option(["--device"], metavar="DEVICE", help="Only this one."),
@@ -81,7 +77,7 @@ _COMMANDS = [
     ),
     click.Command(
         "length",
-        callback=partial(_call, "length"),
+        callback=partial(_call, "commands.length"),
         params=[
             click.Argument(["source"], metavar="INPUT"),
             click.Argument(["tour"], required=False),
@@ -91,10 +87,65 @@ _COMMANDS = [
         + _INPUT_HELP,
     ),
     click.Command(
+        "history",
+        callback=partial(_call, "record_commands.history"),
+        params=[
+            click.Option(
+                ["--limit"],
+                type=click.IntRange(1),
+                default=20,
+                metavar="N",
+                show_default=True,
+                help="List so many.",
+            ),
+            json_flag(),
+        ],
+        help="List the latest runs. Every run is kept.",
+    ),
+    click.Command(
         "show",
-        callback=partial(_call, "show"),
-        params=[click.Argument(["record"], type=FILE), evidence_flag(), json_flag()],
-        help="Print the result of a run kept with --record.",
+        callback=partial(_call, "record_commands.show"),
+        params=[click.Argument(["record"], default="last"), evidence_flag(), json_flag()],
+        help=f"Print the result of a kept run.\n\n{_RECORD_HELP}",
+    ),
+    click.Command(
+        "replay",
+        callback=partial(_call, "app_command.replay"),
+        params=[
+            click.Argument(["record"], default="last"),
+            click.Option(
+                ["--speed"], type=float, default=1.0, metavar="X", help="So many times as fast."
+            ),
+        ],
+        help=f"Play a kept run back in the app.\n\n{_RECORD_HELP}",
+    ),
+    click.Command(
+        "diff",
+        callback=partial(_call, "record_commands.diff"),
+        params=[
+            click.Argument(["a"]),
+            click.Argument(["b"]),
+            click.Option(
+                ["--tolerance"],
+                type=float,
+                metavar="PERCENT",
+                help="A difference this small is none.  [default: 5]",
+            ),
+            click.Option(["--fail-if-slower"], is_flag=True, help="Exit with 1 if B is slower."),
+            json_flag(),
+        ],
+        help=f"Put two runs side by side, and say whether B is slower than A.\n\n{_RECORD_HELP}",
+    ),
+    click.Command(
+        "export",
+        callback=partial(_call, "record_commands.export"),
+        params=[
+            click.Argument(["record"]),
+            click.Argument(["file"], type=FILE),
+            click.Option(["--format", "kind"], metavar="FORMAT", help="In place of FILE's ending."),
+        ],
+        help="Write a run as .md, .csv, .json, .svg (its tour), .trace (for Perfetto) or .html."
+        f"\n\n{_RECORD_HELP}",
     ),
 ]
 

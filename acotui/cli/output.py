@@ -10,6 +10,7 @@ from rich.console import Console, Group
 from rich.live import Live
 from rich.text import Text
 
+from acotui.printable import printable
 from acotui.runs.result import result_of
 from acotui.runs.state import RunState
 from acotui.views.palette import TERMINAL
@@ -42,6 +43,10 @@ def _rendered(lines: list[Line]) -> Group:
 
 def print_lines(lines: list[Line]) -> None:
     _console().print(_rendered(lines), soft_wrap=True)
+
+
+def print_notice(text: str) -> None:
+    _console(stderr=True).print(Text(f"acotui: {printable(text)}"), soft_wrap=True)
 
 
 def print_json(value: Any) -> None:

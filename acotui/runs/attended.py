@@ -35,9 +35,8 @@ def start_run(
     if brought := tour_option(parsed):
         check_outputs(brought[1], record)
     chosen = discover().pick(device)
-    return Run(
-        make_spec(workload, options, parsed_controls, cities, chosen, needs_end=True), record
-    )
+    spec = make_spec(workload, options, parsed_controls, cities, chosen, True, source)
+    return Run(spec, record)
 
 
 def attend(run: Run, watch: Callable[[RunState], object]) -> None:

@@ -44,18 +44,20 @@ def _is_stream(path: Path) -> bool:
     return is_descriptor or (os.path.exists(path) and not os.path.isfile(path))
 
 
-def unused_tour_path(state: RunState) -> Path:
-    """In the current folder, whatever the instance calls itself."""
-    stem = re.sub(r"\W+", "-", state.spec.cities.name)[:60].strip("-") or "best"
-    names = (f"{stem}.tour" if copy == 1 else f"{stem}-{copy}.tour" for copy in count(1))
+def unused_path(name: str, suffix: str) -> Path:
+    """In the current folder, whatever the name holds."""
+    stem = re.sub(r"\W+", "-", name)[:60].strip("-") or "best"
+    names = (stem + suffix if copy == 1 else f"{stem}-{copy}{suffix}" for copy in count(1))
     return Path(next(name for name in names if not os.path.lexists(name)))
 
 
 def save_tour(state: RunState, path: Path) -> None:
     """Writes the best tour, if there is one."""
-    if state.best is None:
-        return
-    text = tour_text(state.spec.cities, state.best.order)
+    if state.best:
+        write_whole(path, tour_text(state.spec.cities, state.best.order))
+
+
+def write_whole(path: Path, text: str) -> None:
     try:
         if _is_stream(path):
             with path.open("a", encoding="utf-8") as stream:
@@ -68,7 +70,7 @@ def save_tour(state: RunState, path: Path) -> None:
 
 def _replace_whole(path: Path, text: str) -> None:
     """An older file stays as it is until the new one is complete."""
-    draft = path.with_name(f".acotui-{os.getpid()}.tour")
+    draft = path.with_name(f".acotui-{os.getpid()}.draft")
     try:
         draft.write_text(text, encoding="utf-8")
         if path.exists():

@@ -1,8 +1,11 @@
 """A run's outcome, as the Python API returns it and `--json` prints it."""
 
+import shlex
+from datetime import datetime
 from typing import Any
 
 import msgspec
+from msgspec.structs import asdict
 
 from acotui.devices.ceilings import Clock
 from acotui.devices.info import DeviceInfo
@@ -10,6 +13,8 @@ from acotui.devices.sensors.conditions import Conditions
 from acotui.profiling.profile import Row, Span
 from acotui.runs.messages import Ending
 from acotui.runs.state import RunState
+from acotui.workloads.options import Tour, options_of
+from acotui.workloads.registry import workload_named
 
 
 class InputSummary(msgspec.Struct, frozen=True):
@@ -18,6 +23,11 @@ class InputSummary(msgspec.Struct, frozen=True):
 
 
 class Result(msgspec.Struct, frozen=True, kw_only=True):
+    id: str | None
+    started: datetime | None
+    host: str | None
+    versions: dict[str, str]
+    command: str | None
     workload: str
     input: InputSummary
     device: DeviceInfo
@@ -57,10 +67,35 @@ def _figures(state: RunState) -> dict[str, float | None]:
     return figures
 
 
+def _command(state: RunState) -> str | None:
+    """One that takes the same steps again. None if the input was not something it could name."""
+    spec, origin = state.spec, state.spec.origin
+    if not (origin and origin.source) or (spec.start is not None and not origin.start):
+        return None
+    flags = {**spec.options, "device": spec.device.id, "seed": spec.controls.seed}
+    for option in options_of(workload_named(spec.workload).options):
+        if option.kind is Tour:
+            flags[option.name] = origin.start
+    flags |= {"steps": state.clock.steps} if state.clock.steps else asdict(spec.controls)
+    words = ["acotui", "run", spec.workload, origin.source]
+    for name, value in flags.items():
+        flag = name.replace("_", "-")
+        if isinstance(value, bool):
+            words.append(f"--{flag}" if value else f"--no-{flag}")
+        elif value is not None:
+            words += f"--{flag}", str(value)
+    return shlex.join(words)
+
+
 def result_of(state: RunState) -> Result:
     spec, clock, best, profile = state.spec, state.clock, state.best, state.profile
-    cities = spec.cities
+    cities, origin = spec.cities, spec.origin
     return Result(
+        id=origin.id if origin else None,
+        started=origin.started if origin else None,
+        host=origin.host if origin else None,
+        versions={**origin.versions, "system": origin.system} if origin else {},
+        command=_command(state),
         workload=spec.workload,
         input=InputSummary(cities.name, cities.size),
         device=spec.device,

@@ -1,13 +1,16 @@
 """A run in progress. It follows its worker on a thread, so any caller can poll or wait."""
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from acotui.devices.remembered import remember_ceilings
 from acotui.errors import InputError
+from acotui.runs import history
 from acotui.runs.messages import Ended, Event, Measured, Pause, Resume, Start, Stop
 from acotui.runs.process import WorkerProcess
-from acotui.runs.record import Recorder
+from acotui.runs.recorder import Recorder
 from acotui.runs.spec import RunSpec
 from acotui.runs.state import RunState, fold
 
@@ -21,13 +24,26 @@ class Run:
         # Replaced whole at each event, so a reader always holds a consistent picture.
         self.state = RunState(spec)
         try:
-            self._recorder = Recorder(record, spec) if record else None
+            self._recorder = Recorder(record.open("wb"), spec) if record else None
         except OSError as error:
             raise InputError(f"cannot write {record}: {error.strerror}") from None
+        self._record = record
+        # Why the history lacks this run. That is no reason to stop it.
+        self.unkept: str | None = None
+        self._keeper: Recorder | None = None
+        with self._keeping():
+            self._keeper = history.recorder_for(spec)
         self._done = threading.Event()
         self._worker = WorkerProcess(Start(spec))
         threading.Thread(target=self._follow, daemon=True).start()
         threading.Thread(target=self._watch_for_silence, daemon=True).start()
+
+    @contextmanager
+    def _keeping(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            self.unkept = f"this run is not kept in {history.folder()}: {error.strerror}"
 
     def _watch_for_silence(self) -> None:
         # Counts its own ticks, not the clock's, so that a suspended machine is no hang.
@@ -44,21 +60,26 @@ class Run:
                 for event in self._worker.events():
                     self._take(event)
         except Exception as error:
-            self.state = fold(self.state, Ended("failed", str(error) or type(error).__name__))
+            # Where the fault is the record's own, it will recur.
+            with suppress(OSError):
+                self._take(Ended("failed", str(error) or type(error).__name__))
         finally:
-            if self._recorder:
-                self._recorder.close()
+            for recorder in filter(None, (self._recorder, self._keeper)):
+                recorder.close()
             self._done.set()
 
     def _take(self, event: Event) -> None:
         self.state = fold(self.state, event)
         if isinstance(event, Measured):
             remember_ceilings(self.state.spec.device, event.ceilings)
+        if self._keeper and not self.unkept:
+            with self._keeping():
+                self._keeper.add(event)
         if self._recorder:
             try:
                 self._recorder.add(event)
             except OSError as error:
-                raise OSError(f"cannot write {self._recorder.path}: {error.strerror}") from None
+                raise OSError(f"cannot write {self._record}: {error.strerror}") from None
 
     def pause(self) -> None:
         self._worker.send(Pause())

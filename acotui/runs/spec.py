@@ -13,6 +13,7 @@ from acotui.printable import printable
 from acotui.problems.cities import Cities, Integers
 from acotui.problems.tours import order_of
 from acotui.runs.controls import Controls
+from acotui.runs.origin import Origin, origin_now
 from acotui.workloads.options import parse_options, tour_option
 from acotui.workloads.registry import workload_named
 from acotui.workloads.workload import Job
@@ -28,6 +29,7 @@ class RunSpec(msgspec.Struct, frozen=True, kw_only=True):
     # Someone is watching the map, so glimpses of the search are worth sending.
     watched: bool = False
     start: Integers | None = None
+    origin: Origin | None = None
 
     @property
     def job(self) -> Job:
@@ -42,8 +44,9 @@ def make_spec(
     cities: Cities,
     device: DeviceInfo,
     needs_end: bool = False,
+    source: object = None,
 ) -> RunSpec:
-    """Raises InputError for whatever the workload cannot do there."""
+    """Raises InputError for whatever the workload cannot do there. `source` gave the cities."""
     is_below_optimum = controls.target is not None and controls.target < (cities.optimum or 0)
     if is_below_optimum and controls.steps is None and controls.seconds is None:
         raise InputError(f"the run would never end: no tour is shorter than {cities.optimum}")
@@ -53,8 +56,8 @@ def make_spec(
     if brought := tour_option(parsed):
         name, tour = brought
         start = order_of(tour, cities)
-        source = os.fspath(tour) if isinstance(tour, str | os.PathLike) else "given"
-        parsed = replace(parsed, **{name: printable(source)})
+        called = os.fspath(tour) if isinstance(tour, str | os.PathLike) else "given"
+        parsed = replace(parsed, **{name: printable(called)})
         if controls.is_endless:
             controls = replace(controls, steps=1)
     spec = RunSpec(
@@ -64,6 +67,7 @@ def make_spec(
         cities=cities,
         device=device,
         start=start,
+        origin=origin_now(source, brought and brought[1]),
     )
     resolved = workload.implementation().resolve(parsed, spec.job, device)
     return replace(spec, options=asdict(resolved))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from asyncio import get_running_loop
 from contextlib import suppress
 from importlib.resources import files
+from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, Literal
 
 from textual.app import App, ComposeResult
@@ -45,6 +46,11 @@ class AcotuiApp(App[None]):
         Binding("v", "other_plot"),
         Binding("p", "toggle_view('profile')"),
         Binding("e", "evidence"),
+        Binding("h", "history"),
+        Binding("left", "seek(-0.1)"),
+        Binding("right", "seek(0.1)"),
+        Binding("plus,equals_sign", "change_speed(2)"),
+        Binding("minus", "change_speed(0.5)"),
         Binding("c", "toggle_view('ceilings')"),
         # Keys that move the focus have priority, so that text typed after them finds its field.
         Binding("o", "open", priority=True),
@@ -71,7 +77,7 @@ class AcotuiApp(App[None]):
         self._hints = hints.KeyHints(id="hints")
         self._setup = SetupView(opening.source or DEFAULT_INPUT, opening.controls)
         self._stage = Stage(self._setup)
-        self._shown_run: Run | None = None
+        self._shown: object = None
         self._concluded_run: Run | None = None
         # What the last key asked of the run. It shows at once, until the worker has obeyed.
         self._asked: Literal["pausing", "resuming", "stopping"] | None = None
@@ -98,8 +104,8 @@ class AcotuiApp(App[None]):
             self.exit()
         while not session.complaints.empty():
             self._complain(session.complaints.get())
-        if run is not self._shown_run:
-            self._shown_run = run
+        if (shown := session.replay or run) is not self._shown:
+            self._shown = shown
             if run and self._asked == "pausing":
                 run.pause()
             await self._stage.show("profile" if self._stage.view == "profile" else "live")
@@ -108,7 +114,10 @@ class AcotuiApp(App[None]):
             self._conclude(run)
         session.learn_from_run()
 
-        self._bar.show(self._bar_lines, session.state, self.palette, session.starting, self._asked)
+        replay = session.replay
+        playing = replay and str((replay.is_playing, replay.speed, round(replay.share, 2)))
+        inputs = session.state, self.palette, session.starting, self._asked, playing
+        self._bar.show(self._bar_lines, *inputs)
         self._hints.follow(self._stage.follow(session, self.palette), self.palette)
 
     def _bar_lines(self, width: int, _: int) -> list[Line]:
@@ -119,8 +128,10 @@ class AcotuiApp(App[None]):
         if state is None:
             hint = "Choose a device and a solver, and press s to start."
             return [[*line, span(hint, palette.muted)]]
-        from acotui.views.summary import status_bar
+        from acotui.views.summary import replay_bar, status_bar
 
+        if self.session.replay:
+            return [line + replay_bar(self.session.replay, palette, width - 8)]
         obeyed = state.ending or self._asked == (
             "pausing" if state.phase == "paused" else "resuming"
         )
@@ -129,6 +140,8 @@ class AcotuiApp(App[None]):
     def _conclude(self, run: Run) -> None:
         from acotui.runs.result import failure_of
 
+        if run.unkept:
+            self._complain(run.unkept)
         if run.state.error:
             self._complain(failure_of(run.state))
 
@@ -141,16 +154,16 @@ class AcotuiApp(App[None]):
             self._setup.devices.focus()
         elif self._stage.view in ("live", "ceilings"):
             await self._stage.show("setup")
-        elif self.session.run:
+        elif self.session.state:
             await self._stage.show("live")
         await self._frame()
 
     async def action_toggle_view(self, view: View) -> None:
         if self._stage.view == view:
-            await self._stage.show("live" if self.session.run else "setup")
-        elif view == "profile" and not self.session.run:
+            await self._stage.show("live" if self.session.state else "setup")
+        elif view == "profile" and not self.session.state:
             self.notify("Start a run first: press s.")
-        elif self.session.device:
+        elif view == "profile" or self.session.device:
             await self._stage.show(view)
         await self._frame()
 
@@ -194,6 +207,9 @@ class AcotuiApp(App[None]):
 
     async def action_pause(self) -> None:
         run = self.session.run
+        if self.session.replay and not self.session.starting:
+            self.session.replay.toggle()
+            return
         if not (self.session.is_live or self.session.starting):
             if run is None:
                 await self.action_start()
@@ -202,6 +218,23 @@ class AcotuiApp(App[None]):
         if run:
             (run.pause if self._asked == "pausing" else run.resume)()
         await self._frame()
+
+    def action_seek(self, by_share: float) -> None:
+        if self.session.replay:
+            self.session.replay.seek(by_share)
+
+    def action_change_speed(self, factor: float) -> None:
+        if self.session.replay:
+            self.session.replay.change_speed(factor)
+
+    def action_history(self) -> None:
+        from acotui.tui.history import History
+
+        self.push_screen(History(self.palette), self._replay)
+
+    def _replay(self, record: Path | None) -> None:
+        if record:
+            self.session.play(record)
 
     async def action_stop(self) -> None:
         self._asked = "stopping"
@@ -228,7 +261,7 @@ class AcotuiApp(App[None]):
         await self.action_choose_device(1)
         if self.session.device_id == before:
             self.notify("There is no other device.")
-        elif self.session.request and self._stage.shows_run:
+        elif self.session.request and self._stage.shows_run and not self.session.replay:
             await self._start(self.session.request)
 
     async def action_next_workload(self) -> None:
@@ -264,13 +297,16 @@ class AcotuiApp(App[None]):
                 self.session.load(source)
 
     def action_write_tour(self) -> None:
-        from acotui.runs.outputs import save_tour, unused_tour_path
+        from acotui.runs.outputs import save_tour, unused_path
 
         state = self.session.best
+        if self.session.replay:
+            self.notify("This is a replay. Press h, and then w, to write its report.")
+            return
         if state is None:
             self.notify("There is no tour yet.")
             return
-        path = unused_tour_path(state)
+        path = unused_path(state.spec.cities.name, ".tour")
         try:
             save_tour(state, path)
         except AcotuiError as error:

@@ -16,7 +16,8 @@ _KEYS = [
     ("n", "change solver", "o", "open a file or sample"),
     ("esc", "set-up or live view", "w", "write the best tour"),
     ("tab", "next field of the form", "t", "change theme"),
-    ("v", "the other plot", "q", "quit"),
+    ("v", "the other plot", "h", "history: replay, diff, export"),
+    ("← → + -", "seek and speed, in a replay", "q", "quit"),
 ]
 
 _PANELS = """\
@@ -39,7 +40,7 @@ class Help(ModalScreen[None]):
 
     def compose(self) -> ComposeResult:
         keys = "\n".join(
-            f"[b $accent]{key:<10}[/]{does:<26}[b $accent]{other_key:<3}[/]{other_does}"
+            f"[b $accent]{key:<10}[/]{does:<29}[b $accent]{other_key:<3}[/]{other_does}"
             for key, does, other_key, other_does in _KEYS
         )
         with VerticalScroll() as box:

@@ -12,6 +12,7 @@ from acotui.views.text import Line, span
 Hints = tuple[tuple[str, str, str], ...]
 
 _ALWAYS: Hints = (("question_mark", "?", "help"), ("q", "q", "quit"), ("t", "t", "theme"))
+_HISTORY = ("h", "h", "history")
 SETUP: Hints = (
     ("s", "s", "start"),
     ("down", "↑↓", "device"),
@@ -20,6 +21,7 @@ SETUP: Hints = (
     ("o", "o", "open"),
     ("c", "c", "ceilings"),
     *_ALWAYS,
+    _HISTORY,
     ("m", "m", "measure"),
 )
 CEILINGS: Hints = (
@@ -38,11 +40,15 @@ _RUNNING: Hints = (("space", "space", "pause"), ("x", "x", "stop"))
 _PROFILE, _PLOT, _AGAIN = ("p", "p", "profile"), ("v", "v", "plot"), ("s", "s", "again")
 _ELSEWHERE: Hints = (("d", "d", "device"), ("n", "n", "solver"))
 _SET_UP = ("escape", "esc", "set-up")
-_REST: Hints = (("e", "e", "evidence"), ("o", "o", "open"), ("w", "w", "write tour"))
+_REST: Hints = (("e", "e", "evidence"), ("o", "o", "open"), ("w", "w", "write tour"), _HISTORY)
 LIVE: Hints = (*_RUNNING, _PROFILE, *_ELSEWHERE, _SET_UP, *_ALWAYS, _AGAIN, *_REST)
 LIVE_WITH_HIDDEN_PLOT: Hints = (
     *(*_RUNNING, _PROFILE, _PLOT, *_ELSEWHERE),
     *(*_ALWAYS, _SET_UP, _AGAIN, *_REST),
+)
+REPLAY: Hints = (
+    *(("space", "space", "pause"), ("right", "←→", "seek"), ("plus", "+-", "speed"), _PROFILE),
+    *(_HISTORY, *_ALWAYS, _SET_UP),
 )
 PROFILE: Hints = (
     *(("down", "↑↓", "kernel"), ("e", "e", "evidence"), ("p", "p", "tour"), *_ELSEWHERE),

@@ -16,8 +16,8 @@ from acotui.views.text import span
 
 class ProfileView(Container, can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up,k,left", "app.choose_kernel(-1)"),
-        Binding("down,j,right", "app.choose_kernel(1)"),
+        Binding("up,k", "app.choose_kernel(-1)"),
+        Binding("down,j", "app.choose_kernel(1)"),
         Binding("enter", "app.evidence"),
     ]
 

@@ -27,6 +27,7 @@ from acotui.runs.controls import Controls
 if TYPE_CHECKING:
     from acotui.problems.cities import Cities
     from acotui.problems.layout import Layout
+    from acotui.runs.replay import Replay
     from acotui.runs.run import Run
     from acotui.runs.state import RunState
 
@@ -41,6 +42,7 @@ class Opening:
     device: str | None = None
     controls: Mapping[str, Any] = field(default_factory=dict)
     out: Path | None = None
+    replay: Replay | None = None
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,10 @@ class Session:
         self.refusal: InputError | None = None
         self.loaded: Loaded | None = None
         self.run: Run | None = None
-        self.run_layout: Layout | None = None
+        # While there is one, it is what the views show.
+        self.replay: Replay | None = None
+        # Of the cities that are on show.
+        self.layout: Layout | None = None
         # The request behind the latest run, and the state that holds the best earlier tour.
         self.request: Request | None = None
         self._earlier_best: RunState | None = None
@@ -98,6 +103,8 @@ class Session:
         from acotui.runs.outputs import check_outputs
 
         opening = self._opening
+        if opening.replay:
+            self._play(opening.replay)
         try:
             self._load(DEFAULT_INPUT if opening.source is None else opening.source)
             check_outputs(opening.source, opening.out)
@@ -116,12 +123,13 @@ class Session:
 
     @property
     def state(self) -> RunState | None:
-        return self.run.state if self.run else None
+        shown = self.replay or self.run
+        return shown.state if shown else None
 
     @property
     def best(self) -> RunState | None:
         """The run with the shortest tour, among those on the last input that got a tour."""
-        now, earlier = self.state, self._earlier_best
+        now, earlier = self.run.state if self.run else None, self._earlier_best
         if not (now and now.best):
             return earlier
         if earlier and earlier.best and earlier.spec.cities is now.spec.cities:
@@ -198,11 +206,37 @@ class Session:
         check_outputs(request.source, self._opening.out)
         assert self.inventory
         device = self.inventory.pick(self.device_id)
-        spec = make_spec(request.workload, request.options, request.controls, loaded.cities, device)
+        spec = make_spec(
+            request.workload,
+            request.options,
+            request.controls,
+            loaded.cities,
+            device,
+            source=request.source,
+        )
         self._end_run()
         if ticket is self._latest_start:
             self._earlier_best, self.request = self.best, request
-            self.run, self.run_layout = Run(replace(spec, watched=True)), loaded.layout
+            run = Run(replace(spec, watched=True))
+            self.run, self.layout, self.replay = run, loaded.layout, None
+
+    def play(self, record: Path) -> None:
+        def job() -> None:
+            from acotui.runs.record import read_states
+            from acotui.runs.replay import Replay
+
+            states = read_states(record)
+            self._end_run()
+            self._play(Replay(states))
+
+        self._jobs.put(job)
+
+    def _play(self, replay: Replay) -> None:
+        from acotui.problems.layout import layout_of
+
+        layout = layout_of(replay.state.spec.cities)
+        replay.seek(-1)
+        self.replay, self.layout = replay, layout
 
     def stop(self) -> None:
         self._latest_start, self.starting = None, False

@@ -67,9 +67,11 @@ class Stage(Container):
             return hints.CEILINGS
         if self.view == "profile" and self.profile and state:
             self.profile.follow(state, palette)
-            return hints.PROFILE
-        if self.view == "live" and self.live and state and session.run_layout:
-            self.live.follow(state, session.run_layout, palette, rows)
+            return hints.REPLAY if session.replay else hints.PROFILE
+        if self.view == "live" and self.live and state and session.layout:
+            self.live.follow(state, session.layout, palette, rows)
+            if session.replay:
+                return hints.REPLAY
             hides_plot = state.readings.chart and rows < TALL_ROWS
             return hints.LIVE_WITH_HIDDEN_PLOT if hides_plot else hints.LIVE
         self._setup.follow(session, palette)

@@ -46,6 +46,12 @@ _COLUMNS = [
     _Column("Gop/s", 7, lambda row: row.gops_per_s, _rate),
 ]
 _FIGURES_WIDTH = _NAME_WIDTH + sum(column.width for column in _COLUMNS)
+TITLES = [column.title for column in _COLUMNS]
+
+
+def figures_of(row: Row) -> list[str]:
+    cells = ((column, column.value(row)) for column in _COLUMNS)
+    return ["–" if value is None else column.text(value) for column, value in cells]
 
 
 def kernel_table(profile: Profile, device: DeviceInfo, palette: Palette, width: int) -> list[Line]:
@@ -54,8 +60,8 @@ def kernel_table(profile: Profile, device: DeviceInfo, palette: Palette, width: 
         trend_width = 0
 
     def line(row: Row, colour: str) -> Line:
-        cells = ((column, column.value(row)) for column in _COLUMNS)
-        figures = "".join(("–" if v is None else c.text(v)).rjust(c.width) for c, v in cells)
+        cells = zip(figures_of(row), _COLUMNS, strict=True)
+        figures = "".join(text.rjust(column.width) for text, column in cells)
         trend = span("  " + sparkline(row.recent_ms, trend_width), palette.of_device(device))
         return [span(fitted(row.name, _NAME_WIDTH), colour), span(figures, colour), trend]
 

@@ -17,7 +17,7 @@ _SLOPE_INK, _FLAT_INK, _FAINT_INK, _MUTED_INK, _FIRST_KERNEL_INK = range(5)
 _APART = 1.3
 
 
-def _slopes(roofs: Roofs) -> dict[str, float]:
+def slopes_of(roofs: Roofs) -> dict[str, float]:
     slopes = {"memory": roofs.memory, "last cache": roofs.last_cache, "cache": roofs.nearest_cache}
     if not _APART * roofs.memory < roofs.last_cache < roofs.nearest_cache / _APART:
         del slopes["last cache"]
@@ -44,7 +44,7 @@ def roofline(
         return centred("" if points else "no kernel has a rate", palette.muted, width, height)
 
     roofs = Roofs(ceilings)
-    slopes, peak = _slopes(roofs), log10(roofs.operations / 1e9)
+    slopes, peak = slopes_of(roofs), log10(roofs.operations / 1e9)
     xs = [x for x, _ in points.values()] + [peak - log10(rate) for rate in slopes.values()]
     # Whole decades, so that the frame holds still while the points move.
     left, right = floor(min(xs) - 0.3), ceil(max(xs) + 0.3)

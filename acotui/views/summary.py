@@ -2,11 +2,12 @@
 
 from rich.segment import Segment
 
+from acotui.runs.replay import Replay
 from acotui.runs.state import RunState
 from acotui.views import units
 from acotui.views.devices import device_label
 from acotui.views.palette import Palette
-from acotui.views.text import Line, centred, fitted, large, span
+from acotui.views.text import Line, bar, centred, fitted, large, span
 from acotui.workloads.registry import workload_named
 
 _PHASES = {
@@ -14,7 +15,7 @@ _PHASES = {
     "measuring": "measuring the device",
     "building": "building kernels",
 }
-_PACE_WIDTH = 40
+_PACE_WIDTH, _REPLAY_WIDTH = 40, 10
 _ENDINGS = {"steps": "done", "seconds": "done", "target": "target reached"}
 
 
@@ -74,6 +75,21 @@ def status_bar(state: RunState, palette: Palette, width: int, pending: str | Non
     name = label._replace(text=fitted(label.text, name_width))
     gap = span(" " * (pace_width - Segment.get_line_length(right)), palette.text)
     return [*left, name, gap, *right]
+
+
+def replay_bar(replay: Replay, palette: Palette, width: int) -> Line:
+    words = (
+        f"replay ×{replay.speed:g}"
+        if replay.is_playing
+        else "ended"
+        if replay.share == 1
+        else "paused"
+    )
+    progress = [
+        *bar(replay.share, _REPLAY_WIDTH, palette.warning, palette.border),
+        span(" ", palette.text),
+    ]
+    return progress + status_bar(replay.state, palette, width - _REPLAY_WIDTH - 1, words)
 
 
 def figures(state: RunState, palette: Palette, width: int) -> list[Line]:

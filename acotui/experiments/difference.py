@@ -1,0 +1,101 @@
+"""Whether one recorded run was slower than another."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from acotui.errors import InputError
+from acotui.runs.result import Result, result_of
+from acotui.runs.state import RunState
+
+DEFAULT_TOLERANCE_PERCENT = 5.0
+_WARM_UP_SECONDS = 0.1
+_FEWEST_BLOCKS, _MOST_BLOCKS = 3, 8
+_CONFIDENCE = 0.95
+
+Outcome = Literal["slower", "faster", "too close to call", "too short to tell"]
+
+
+class Difference(msgspec.Struct, frozen=True, kw_only=True):
+    a: Result
+    b: Result
+    # What sets their work apart: "workload", "input", or the names of options.
+    unlike: tuple[str, ...]
+    # Of B against A.
+    outcome: Outcome
+    # B's time over A's for the steps that both took, and its 95% interval.
+    ratio: float | None = None
+    interval: tuple[float, float] | None = None
+    tolerance_percent: float
+
+
+def _unlike(a: RunState, b: RunState) -> tuple[str, ...]:
+    if a.spec.workload != b.spec.workload:
+        return ("workload",)
+    ours, theirs = a.spec.cities, b.spec.cities
+    is_same_input = ours.metric == theirs.metric and ours.size == theirs.size
+    # A record of a large matrix has only its map.
+    part = "points" if ours.weights is None or theirs.weights is None else "weights"
+    pair = getattr(ours, part), getattr(theirs, part)
+    if is_same_input and all(each is not None for each in pair):
+        is_same_input = np.array_equal(*pair)
+    first, second = a.spec.options, b.spec.options
+    options = [name for name in {**first, **second} if first.get(name) != second.get(name)]
+    return tuple(options if is_same_input else ["input", *options])
+
+
+def _curve(states: Sequence[RunState]) -> NDArray[np.float64]:
+    """The steps done and the seconds that they took, at each report with more steps."""
+    reached = {state.clock.steps: state.clock.step_seconds for state in reversed(states)}
+    return np.array(sorted({0: 0.0, **reached}.items())).T
+
+
+def _ratio(
+    a: NDArray[np.float64], b: NDArray[np.float64]
+) -> tuple[float | None, tuple[float, float] | None]:
+    """Later steps can be quicker than early ones, so blocks of the same steps are paired."""
+    from scipy.special import stdtrit
+
+    last = min(a[0, -1], b[0, -1])
+    if not last:
+        return None, None
+    warm = max(np.interp(_WARM_UP_SECONDS, seconds, steps) for steps, seconds in (a, b))
+    first = min(warm, last / 2)
+    reports = min(int(((first < steps) & (steps <= last)).sum()) for steps, _ in (a, b))
+    # With fewer than two reports each, neighbouring blocks would share their errors.
+    blocks = max(1, min(_MOST_BLOCKS, reports // 2))
+    edges = np.linspace(first, last, blocks + 1)
+    of_a, of_b = (np.diff(np.interp(edges, *curve)) for curve in (a, b))
+    ratio = float(of_b.sum() / of_a.sum())
+    if blocks < _FEWEST_BLOCKS:
+        return ratio, None
+    error = np.log(of_b / of_a).std(ddof=1) / np.sqrt(blocks)
+    factor = float(np.exp(stdtrit(blocks - 1, (1 + _CONFIDENCE) / 2) * error))
+    return ratio, (ratio / factor, ratio * factor)
+
+
+def difference(
+    a: Sequence[RunState], b: Sequence[RunState], tolerance_percent: float
+) -> Difference:
+    """The interval sees only how each run varied within itself. The tolerance is for the rest."""
+    if not 0 <= tolerance_percent < np.inf:
+        raise InputError(f"tolerance must be a percentage from 0 up, not {tolerance_percent:g}")
+    unlike = _unlike(a[-1], b[-1])
+    ratio, interval = (None, None) if "workload" in unlike else _ratio(_curve(a), _curve(b))
+    margin = 1 + tolerance_percent / 100
+    outcome: Outcome = "too short to tell"
+    if interval:
+        is_slower, is_faster = interval[0] > margin, interval[1] < 1 / margin
+        outcome = "slower" if is_slower else "faster" if is_faster else "too close to call"
+    return Difference(
+        a=result_of(a[-1]),
+        b=result_of(b[-1]),
+        unlike=unlike,
+        outcome=outcome,
+        ratio=ratio,
+        interval=interval,
+        tolerance_percent=tolerance_percent,
+    )

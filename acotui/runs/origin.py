@@ -1,0 +1,50 @@
+"""When and where a run was made, and from what."""
+
+import os
+import platform
+import secrets
+from datetime import UTC, datetime
+from importlib import metadata
+
+import msgspec
+
+from acotui.problems.paths import user_path
+
+_PACKAGES = ("acotui", "numpy", "pyopencl")
+
+
+class Origin(msgspec.Struct, frozen=True, kw_only=True):
+    id: str
+    started: datetime
+    host: str
+    system: str
+    versions: dict[str, str]
+    # The input and the tour that was brought, as a command in any folder could name them.
+    source: str | None = None
+    start: str | None = None
+
+
+def _lasting_name(given: object) -> str | None:
+    """An array or a pipe has none."""
+    if not isinstance(given, str | os.PathLike):
+        return None
+    path = user_path(given)
+    is_special = os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))
+    if is_special or str(path).startswith(("/dev/std", "/dev/fd/", "/proc/")):
+        return None
+    name = str(path.resolve()) if os.path.isfile(path) else os.fspath(given).strip()
+    # A name that is not valid text could be neither stored nor printed.
+    return name if name.isprintable() else None
+
+
+def origin_now(source: object, start: object) -> Origin:
+    versions = {name: metadata.version(name) for name in _PACKAGES}
+    return Origin(
+        id=secrets.token_hex(4),
+        started=datetime.now(UTC),
+        host=platform.node(),
+        system=f"{platform.system()} {platform.release()} {platform.machine()}",
+        versions={**versions, "python": platform.python_version()},
+        source=_lasting_name(source),
+        start=_lasting_name(start),
+    )

@@ -1,0 +1,162 @@
+"""A run's tour and plots as SVG."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+from itertools import cycle
+from math import ceil, floor
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from acotui.errors import InputError
+from acotui.printable import printable
+from acotui.problems.layout import layout_of
+from acotui.problems.metrics import Floats
+from acotui.profiling.roofs import Roofs
+from acotui.runs.state import RunState
+from acotui.views import units
+from acotui.views.palette import load_palettes
+from acotui.views.roofline import slopes_of
+
+PAPER = load_palettes()["light"]
+_TOUR_SIDE, _TOUR_MARGIN, _MOST_DOTS = 1000, 12, 3000
+_PLOT_SIZE, _PLOT_CORNER, _PLOT_ROOM = (520, 340), np.array([64, 268]), np.array([436, -252])
+
+
+class Curve(NamedTuple):
+    """One of a single point is drawn as a labelled dot."""
+
+    name: str
+    points: ArrayLike
+    colour: str
+
+
+def _text(x: float, y: float, words: str, anchor: str = "start", colour: str = PAPER.muted) -> str:
+    place = f'x="{x:.0f}" y="{y:.0f}" text-anchor="{anchor}"'
+    return f'<text {place} fill="{colour}">{escape(printable(words))}</text>'
+
+
+def _line(points: Floats, colour: str, width: float, shape: str = "polyline") -> str:
+    corners = " ".join(f"{x:.2f},{y:.2f}" for x, y in points.tolist())
+    stroke = f'stroke="{colour}" stroke-width="{width:.2f}" stroke-linejoin="round"'
+    return f'<{shape} points="{corners}" fill="none" {stroke}/>'
+
+
+def _dot(x: float, y: float, radius: float, colour: str) -> str:
+    return f'<circle cx="{x:.2f}" cy="{y:.2f}" r="{radius:.2f}" fill="{colour}"/>'
+
+
+def _svg(size: Iterable[float], title: str, parts: Iterable[str]) -> str:
+    width, height = map(round, size)
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" role="img" '
+        f'font-family="sans-serif" font-size="12"><title>{escape(printable(title))}</title>'
+        f'<rect width="100%" height="100%" fill="{PAPER.background}"/>{"".join(parts)}</svg>'
+    )
+
+
+def tour(state: RunState) -> str:
+    if state.best is None:
+        raise InputError("the run has no tour to draw")
+    cities = state.spec.cities
+    layout = layout_of(cities)
+    points = layout.points * (1, -1)
+    points = (points - points.min(axis=0)) * _TOUR_SIDE / (np.ptp(points, axis=0).max() or 1)
+    width = float(np.clip(40 / np.sqrt(cities.size), 0.3, 3))
+    parts = [_line(points[state.best.order] + _TOUR_MARGIN, PAPER.accent, width, "polygon")]
+    if cities.size <= _MOST_DOTS:
+        parts += [_dot(x, y, 1.3 * width, PAPER.text) for x, y in (points + _TOUR_MARGIN).tolist()]
+    length = units.tour_length(cities.in_input_units(state.best.length))
+    title = f"{cities.name}: a tour of {length}" + ", on an estimated map" * layout.estimated
+    return _svg(points.max(axis=0) + 2 * _TOUR_MARGIN, title, parts)
+
+
+def _ticks(low: float, high: float) -> list[float]:
+    """Whole decades where there are two, and otherwise four even steps."""
+    decades = range(ceil(low), floor(high) + 1)
+    return list(map(float, decades)) if len(decades) > 1 else np.linspace(low, high, 4).tolist()
+
+
+def _number(value: float) -> str:
+    return units.compact(float(f"{value:.3g}")) if value >= 1 else f"{value:.3g}"
+
+
+def _log_plot(title: str, across: str, curves: Sequence[Curve]) -> str:
+    logs = [np.log10(np.maximum(np.array(curve.points, float), 1e-9)) for curve in curves]
+    low, high = np.concatenate(logs).min(axis=0), np.concatenate(logs).max(axis=0)
+    margin = np.maximum(0.04 * (high - low), 0.01)
+
+    def at(points: ArrayLike) -> Floats:
+        placed: Floats = (
+            _PLOT_CORNER + (points - low + margin) / (high - low + 2 * margin) * _PLOT_ROOM
+        )
+        return placed
+
+    (left, bottom), (right, top) = _PLOT_CORNER.tolist(), (_PLOT_CORNER + _PLOT_ROOM).tolist()
+    parts = [_text((left + right) / 2, bottom + 34, across, "middle")]
+    for tick in _ticks(low[0], high[0]):
+        x = at((tick, 0))[0]
+        parts.append(_line(np.array([(x, top), (x, bottom)]), PAPER.surface, 1))
+        parts.append(_text(x, bottom + 16, _number(10**tick), "middle"))
+    for tick in _ticks(low[1], high[1]):
+        y = at((0, tick))[1]
+        parts.append(_line(np.array([(left, y), (right, y)]), PAPER.surface, 1))
+        parts.append(_text(left - 6, y + 4, _number(10**tick), "end"))
+    legend_at = 8
+    for (name, _, colour), points in zip(curves, map(at, logs), strict=True):
+        if len(points) == 1:
+            [(x, y)] = points.tolist()
+            side, anchor = (-8, "end") if x > right - 100 else (8, "start")
+            parts += _dot(x, y, 4, colour), _text(x + side, y + 4, name, anchor, colour)
+        else:
+            parts += (
+                _line(points, colour, 2),
+                _text(legend_at, bottom + 58, f"━ {name}", colour=colour),
+            )
+            legend_at += 7 * len(name) + 24
+    return _svg(_PLOT_SIZE, title, parts)
+
+
+def plots(state: RunState) -> dict[str, str]:
+    """By title, those that the record has the figures for."""
+    cities, ceilings, drawn = state.spec.cities, state.spec.device.measured, {}
+
+    def add(title: str, across: str, curves: list[Curve]) -> None:
+        if curves:
+            drawn[title] = _log_plot(title, across, curves)
+
+    lengths = [
+        Curve(each.name, np.array(each.points) / (1, cities.scale), colour)
+        for each, colour in zip(state.series, cycle(PAPER.series))
+        if each.points
+    ]
+    if lengths and cities.optimum:
+        ends = [(step, cities.optimum) for step in (1, state.clock.steps)]
+        lengths.append(Curve("optimum", ends, PAPER.good))
+    add("Tour length", "steps", lengths)
+    if ceilings and ceilings.levels:
+        add("Roofline, Gop/s", "operations a byte", _roofline(state, Roofs(ceilings)))
+        rates = [(level.bytes, level.stream.value) for level in ceilings.levels]
+        add(
+            "Measured bandwidth, GB/s",
+            "working set, bytes",
+            [Curve("reads", rates, PAPER.bandwidth)],
+        )
+    return drawn
+
+
+def _roofline(state: RunState, roofs: Roofs) -> list[Curve]:
+    rows = enumerate(state.profile.kernels if state.profile else ())
+    rated = [(i, row.name, row.gops_per_s, row.gb_per_s) for i, row in rows]
+    spots = {(i, name): (rate / gb, rate) for i, name, rate, gb in rated if rate and gb}
+    slopes, peak = slopes_of(roofs), roofs.operations / 1e9
+    across = [x for x, _ in spots.values()] + [peak / rate for rate in slopes.values()]
+    left, right = min(across) / 3, max(across) * 3
+    curves = [
+        Curve(name, [(left, left * rate), (peak / rate, peak), (right, peak)], colour)
+        for (name, rate), colour in zip(
+            slopes.items(), (PAPER.bandwidth, PAPER.muted, PAPER.compute), strict=False
+        )
+    ]
+    return curves + [Curve(name, [spot], PAPER.of_kernel(i)) for (i, name), spot in spots.items()]

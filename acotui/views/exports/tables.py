@@ -1,0 +1,68 @@
+"""A result as Markdown and as CSV."""
+
+import csv
+import io
+import re
+
+from acotui.printable import printable
+from acotui.runs.result import Result
+from acotui.views.facts import facts, heading
+from acotui.views.kernels import TITLES, figures_of
+
+_KERNEL_COLUMNS = (
+    *("name", "calls", "median_ms", "spread_ms", "total_ms", "time_share", "gb_per_s"),
+    *("gops_per_s", "bandwidth_share", "cache_share", "compute_share", "bound"),
+)
+_RUN_COLUMNS = ("id", "started", "host", "workload", "seed", "steps", "ms_per_step", "best_length")
+
+
+def kernel_rows(result: Result) -> list[list[str]]:
+    """With the titles first."""
+    rows = [[row.name, *figures_of(row), row.bound] for row in result.kernels]
+    return [["kernel", *TITLES, "bound"], *rows]
+
+
+def verdicts(result: Result) -> list[str]:
+    return [f"{row.name}: {row.reason}" for row in result.kernels if row.calls and row.reason]
+
+
+def _plain(text: str) -> str:
+    """An address is broken up too, or it would become a link."""
+    return re.sub(r"[\\`*_\[\]<>|&~#!$@]|:(?=/)|(?<=www)\.", r"\\\g<0>", printable(text))
+
+
+def _table(rows: list[list[str]]) -> list[str]:
+    lines = ["| " + " | ".join(map(_plain, row)) + " |" for row in rows]
+    return [lines[0], "|---" * len(rows[0]) + "|", *lines[1:], ""]
+
+
+def markdown(result: Result) -> str:
+    lines = [f"# {_plain(heading(result))}", ""]
+    lines += _table([["", ""], *map(list, facts(result).items())]) + _table(kernel_rows(result))
+    lines += [f"- {_plain(verdict)}" for verdict in verdicts(result)]
+    if result.command:
+        lines += ["", "To repeat it:", "", "    " + printable(result.command)]
+    return "\n".join(lines) + "\n"
+
+
+def _inert(cell: object) -> object:
+    """A spreadsheet would run text that starts like a formula."""
+    if not isinstance(cell, str):
+        return cell
+    text = printable(cell)
+    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def comma_separated(result: Result) -> str:
+    """A row for each kernel, so that the files of many runs can be joined."""
+    run = {name: getattr(result, name) for name in _RUN_COLUMNS}
+    run |= {"input": result.input.name, "cities": result.input.size}
+    run |= {"device": result.device.id, "device_name": result.device.name}
+    text = io.StringIO()
+    # Quoted, so that a program that splits at semicolons keeps a name whole too.
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
+    writer.writerow([*run, "kernel", *_KERNEL_COLUMNS[1:]])
+    kernels = [[getattr(row, name) for name in _KERNEL_COLUMNS] for row in result.kernels]
+    for kernel in kernels or [[None] * len(_KERNEL_COLUMNS)]:
+        writer.writerow(map(_inert, [*run.values(), *kernel]))
+    return text.getvalue()

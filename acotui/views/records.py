@@ -1,0 +1,80 @@
+"""The list of kept runs, and two runs side by side."""
+
+from itertools import zip_longest
+
+from acotui.experiments.difference import Difference
+from acotui.profiling.profile import Row
+from acotui.runs.result import Result
+from acotui.views import units
+from acotui.views.facts import facts, local_time
+from acotui.views.palette import Palette
+from acotui.views.text import Line, fitted, span, wrapped
+
+_LABEL_WIDTH = 14
+_FIXED_WIDTH = 9 + 17 + 5 + 9 + 9 + 11
+
+
+def history_titles(palette: Palette, width: int) -> Line:
+    return _history_line(
+        ["id", "started", "", "input", "device", "a step", "best"], width, palette.muted
+    )
+
+
+def history_line(result: Result, palette: Palette, width: int) -> Line:
+    best = "–" if result.best_length is None else units.tour_length(result.best_length)
+    pace = units.duration(result.ms_per_step) if result.ms_per_step else "–"
+    if result.error or not result.ending:
+        pace = "failed" if result.error else "cut short"
+    cells = [result.id or "", local_time(result), result.workload, result.input.name]
+    line = _history_line([*cells, result.device.id, pace, best], width, palette.text)
+    line[0] = span(line[0].text, palette.accent)
+    line[4] = span(line[4].text, palette.of_device(result.device))
+    return line
+
+
+def _history_line(cells: list[str], width: int, colour: str) -> Line:
+    widths = 9, 17, 5, min(max(width - _FIXED_WIDTH, 8), 28), 9
+    left = [fitted(cell, room - 1) + " " for cell, room in zip(cells, widths, strict=False)]
+    return [span(text, colour) for text in (*left, cells[5].rjust(9), cells[6].rjust(11))]
+
+
+def _kernel(row: Row | None) -> str:
+    return f"{units.duration(row.median_ms)}, {row.bound}" if row and row.median_ms else "–"
+
+
+def conclusion(found: Difference) -> str:
+    if found.ratio is None:
+        return "The two have no steps in common to compare."
+    said = f"B took {found.ratio:.3g} times as long as A for the same steps"
+    if not found.interval:
+        return f"{said}, but the runs are too short to tell how sure that is."
+    low, high = found.interval
+    outcome = found.outcome if found.outcome.startswith("too") else f"B is {found.outcome}"
+    return (
+        f"{said} (95% interval {low:.3g} to {high:.3g}). "
+        f"With {found.tolerance_percent:g}% allowed either way: {outcome}."
+    )
+
+
+def difference_report(found: Difference, palette: Palette, width: int) -> list[Line]:
+    room, of_b = max((width - _LABEL_WIDTH) // 2, 8), facts(found.b)
+    pairs = {name: (text, of_b[name]) for name, text in facts(found.a).items()}
+    kernels = [{row.name: row for row in result.kernels} for result in (found.a, found.b)]
+    for name in kernels[0] | kernels[1]:
+        pairs[name] = _kernel(kernels[0].get(name)), _kernel(kernels[1].get(name))
+    lines = [[span(" " * _LABEL_WIDTH + "A".ljust(room) + "B", palette.muted, bold=True)]]
+    for name, (a, b) in pairs.items():
+        colour = palette.muted if a == b else palette.text
+        cells = zip_longest([name], wrapped(a, room - 2), wrapped(b, room - 2), fillvalue="")
+        lines += [
+            [span(fitted(label, _LABEL_WIDTH), palette.muted), span(fitted(x, room) + y, colour)]
+            for label, x, y in cells
+        ]
+    unlike = f"! Their work differs in: {', '.join(found.unlike)}." if found.unlike else ""
+    colour = {"slower": palette.bad, "faster": palette.good}.get(found.outcome, palette.text)
+    return [
+        *lines,
+        [],
+        *([span(line, palette.warning)] for line in wrapped(unlike, width)),
+        *([span(line, colour, bold=True)] for line in wrapped(conclusion(found), width)),
+    ]
