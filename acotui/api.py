@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from numpy.typing import ArrayLike
@@ -38,6 +39,7 @@ __all__ = [
 ]
 
 File = str | os.PathLike[str]
+Kept = File | Result
 
 
 class RunError(DeviceError):
@@ -100,28 +102,32 @@ def length(input: Input, tour: File | ArrayLike | None = None) -> float:
     return cities.in_input_units(cities.tour_length(order_of(tour, cities)))
 
 
+def _file_of(record: Kept) -> Path:
+    return find_record((record.id or "") if isinstance(record, Result) else record)
+
+
 def history(limit: int = 20) -> list[Result]:
     """The latest runs, newest first. Records that cannot be read are left out."""
     return [result_of(run) for _, run in kept_runs(max(limit, 0)) if isinstance(run, RunState)]
 
 
-def show(record: File = "last") -> Result:
+def show(record: Kept = "last") -> Result:
     """A kept run, by its file, the start of its id, or `last`, `last~1` and so on."""
-    return result_of(read_record(find_record(record)))
+    return result_of(read_record(_file_of(record)))
 
 
-def replay(record: File = "last") -> list[Result]:
-    """The result as it stood at each kept report."""
-    return [result_of(state) for state in read_states(find_record(record))]
+def replay(record: Kept = "last") -> list[Result]:
+    """The result at each kept report, with the latest tour that was kept."""
+    return [result_of(state) for state in read_states(_file_of(record))]
 
 
-def diff(a: File, b: File, *, tolerance: float = DEFAULT_TOLERANCE_PERCENT) -> Difference:
+def diff(a: Kept, b: Kept, *, tolerance: float = DEFAULT_TOLERANCE_PERCENT) -> Difference:
     """Whether run `b` was slower than run `a` by more than `tolerance` percent."""
-    return difference(read_states(find_record(a)), read_states(find_record(b)), tolerance)
+    return difference(read_states(_file_of(a)), read_states(_file_of(b)), tolerance)
 
 
-def export(record: File, file: File, *, format: str | None = None) -> None:
+def export(record: Kept, file: File, *, format: str | None = None) -> None:
     """Writes a kept run in the format that the file's ending names."""
     from acotui.views.exports import formats
 
-    formats.export(find_record(record), user_path(file), format)
+    formats.export(_file_of(record), user_path(file), format)

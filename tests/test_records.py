@@ -2,11 +2,13 @@
 
 import shlex
 import stat
+import subprocess
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import FIXTURES, cli, cli_json, refusal
+from helpers import ACOTUI, FIXTURES, cli, cli_json, refusal
 from msgspec.structs import replace
 
 import acotui
@@ -17,6 +19,9 @@ from acotui.runs.messages import Clock, Ended, Improved, Progress
 from acotui.runs.origin import origin_now
 from acotui.runs.record import read_record, read_states
 from acotui.runs.recorder import Recorder
+from acotui.runs.result import result_of
+from acotui.views.palette import TERMINAL
+from acotui.views.records import history_line
 from acotui.workloads.readings import Series
 
 SAMPLE = read_record(FIXTURES / "version_2.rec")
@@ -65,7 +70,7 @@ def test_every_run_is_kept_and_its_command_repeats_it(home, tmp_path):
 def test_an_array_is_kept_but_has_no_command():
     result = acotui.run("2opt", np.random.default_rng(0).random((9, 2)), steps=2)
     assert (acotui.history()[0].tour, result.command) == (result.tour, None)
-    assert acotui.replay()[-1].best_length == result.best_length
+    assert acotui.replay(result)[-1].best_length == result.best_length
 
 
 def test_a_history_that_cannot_be_written_stops_no_run(home):
@@ -122,7 +127,7 @@ def test_long_tours_are_kept_seldom_but_the_last_always(tmp_path):
         recorder.add(report(index, 0.07 * 1.04**index + 0.6 * index))
     assert read_record(path).best.length == 10**9 - 299
     recorder.close()
-    assert path.stat().st_size < 12e6
+    assert path.stat().st_size < 14e6
 
 
 def test_a_replay_follows_the_clock_and_its_keys(tmp_path, monkeypatch):
@@ -190,12 +195,38 @@ def test_a_job_fails_on_a_slowdown_and_never_passes_unseeing(tmp_path):
         against(slow),
         against(slow, flags=("--tolerance", 60)),
         against(noisy(random), ending="failed"),
+        against(noisy(random), ending="stopped"),
         against([0.07] * 2),
         against(noisy(random), other),
     ]
-    assert [each.returncode for each in done] == [0, 1, 0, 1, 2, 2]
+    assert [each.returncode for each in done] == [0, 1, 0, 1, 1, 2, 2]
     assert "input, rho" in done[-1].stderr
     assert "tolerance" in refusal(cli("diff", base, base, "--tolerance", "nan"))
+
+
+def test_start_tours_are_compared_by_their_cities_not_their_names():
+    def started(name, tour):
+        spec = replace(SAMPLE.spec, workload="2opt", options={"start": name}, start=np.array(tour))
+        return [replace(SAMPLE, spec=spec)]
+
+    assert difference(started("a", [0, 1, 2]), started("./a", [0, 1, 2]), 5).unlike == ()
+    assert difference(started("a", [0, 1, 2]), started("a", [0, 2, 1]), 5).unlike == ("start",)
+
+
+def test_a_record_goes_to_a_device_but_never_over_the_report(tmp_path):
+    record_of(Path("/dev/null"), [0.07] * 200)
+    log = tmp_path / "log"
+    log.write_text("precious")
+    with log.open("a") as stream:
+        command = [*ACOTUI, "run", "aco", "--steps", "1", "--record", "/dev/stdout"]
+        done = subprocess.run(command, stdout=stream, stderr=subprocess.PIPE, check=False)
+    assert (done.returncode, log.read_text()) == (2, "precious")
+
+
+def test_a_row_of_the_history_never_outgrows_its_room():
+    result = replace(result_of(SAMPLE), best_length=51_084_153_771)
+    row = "".join(part.text for part in history_line(result, TERMINAL, 69))
+    assert (len(row), row.endswith(" 51.1G")) == (69, True)
 
 
 def test_records_of_any_version_and_machine_stand_side_by_side():

@@ -5,13 +5,14 @@ from pathlib import Path
 from acotui.cli import output
 from acotui.errors import AcotuiError, InputError
 from acotui.experiments.difference import DEFAULT_TOLERANCE_PERCENT, difference
+from acotui.printable import printable
 from acotui.runs.history import FOLDER_VARIABLE, find_record, folder, id_of, kept_files, kept_runs
 from acotui.runs.record import read_record, read_states
 from acotui.runs.result import Result, result_of
 from acotui.runs.state import RunState
 from acotui.views.exports import formats
 from acotui.views.palette import TERMINAL
-from acotui.views.records import difference_report, history_line, history_titles
+from acotui.views.records import conclusion_lines, history_line, history_titles, side_by_side
 from acotui.views.text import Line, span
 
 
@@ -24,11 +25,13 @@ def history(limit: int, as_json: bool) -> None:
             results.append(result_of(run))
             lines.append(history_line(results[-1], TERMINAL, output.width()))
         else:
-            unreadable.append(str(run))
+            unreadable.append(printable(str(run)))
             lines.append([span(f"{id_of(path)} {run}", TERMINAL.warning)])
     home = folder()
     if as_json:
-        output.print_json({"folder": home and str(home), "runs": results, "unreadable": unreadable})
+        output.print_json(
+            {"folder": home and printable(str(home)), "runs": results, "unreadable": unreadable}
+        )
         return
     shown = len(lines) - 1
     where = (
@@ -55,11 +58,12 @@ def diff(a: str, b: str, tolerance: float | None, fail_if_slower: bool, as_json:
     if as_json:
         output.print_json(found)
     else:
-        output.print_lines(difference_report(found, TERMINAL, output.width()))
+        how = found, TERMINAL, output.width()
+        output.print_lines([*side_by_side(*how), [], *conclusion_lines(*how)])
     if not fail_if_slower:
         return
     # A job must never pass on a comparison that could not have failed.
-    if found.b.error or not found.b.ending:
+    if found.b.error or found.b.ending in (None, "stopped"):
         raise AcotuiError(f"B did not finish: {found.b.error or 'it was cut short'}")
     if found.unlike:
         raise InputError(f"the runs did different work ({', '.join(found.unlike)})")

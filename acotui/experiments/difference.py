@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from acotui.errors import InputError
 from acotui.runs.result import Result, result_of
 from acotui.runs.state import RunState
+from acotui.workloads.options import Tour, options_of
+from acotui.workloads.registry import workload_named
 
 DEFAULT_TOLERANCE_PERCENT = 5.0
 _WARM_UP_SECONDS = 0.1
@@ -43,6 +45,13 @@ def _unlike(a: RunState, b: RunState) -> tuple[str, ...]:
     if is_same_input and all(each is not None for each in pair):
         is_same_input = np.array_equal(*pair)
     first, second = a.spec.options, b.spec.options
+    for option in options_of(workload_named(a.spec.workload).options):
+        if option.kind is Tour:
+            # By the tours themselves, whatever their files were called.
+            first, second = (
+                {**given, option.name: None if start is None else start.tolist()}
+                for given, start in ((first, a.spec.start), (second, b.spec.start))
+            )
     options = [name for name in {**first, **second} if first.get(name) != second.get(name)]
     return tuple(options if is_same_input else ["input", *options])
 

@@ -1,8 +1,11 @@
 """A whole run for a caller that waits: the command line and the Python API."""
 
+import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
+
+from msgspec.structs import replace
 
 from acotui.problems.inputs import Input, load
 from acotui.runs.controls import Controls
@@ -36,6 +39,9 @@ def start_run(
         check_outputs(brought[1], record)
     chosen = discover().pick(device)
     spec = make_spec(workload, options, parsed_controls, cities, chosen, True, source)
+    if spec.origin and out and spec.origin.start == os.path.realpath(out):
+        # The improved tour will take its place, so no command can start from it again.
+        spec = replace(spec, origin=replace(spec.origin, start=None))
     return Run(spec, record)
 
 

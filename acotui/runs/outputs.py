@@ -5,6 +5,7 @@ import re
 import shutil
 from itertools import count
 from pathlib import Path
+from typing import IO
 
 from acotui.errors import InputError
 from acotui.problems.paths import user_path
@@ -33,7 +34,9 @@ def _why_not_writable(path: Path) -> str | None:
     if not os.path.isdir(path.parent):
         return f"there is no folder {path.parent}"
     needed = (
-        [path] if _is_stream(path) else [path.resolve().parent, *filter(os.path.exists, [path])]
+        [path]
+        if _is_stream(path)
+        else [Path(os.path.realpath(path)).parent, *filter(os.path.exists, [path])]
     )
     return None if all(os.access(each, os.W_OK) for each in needed) else "permission denied"
 
@@ -42,6 +45,12 @@ def _is_stream(path: Path) -> bool:
     """/dev/stdout counts even when it leads to a file, which is then the shell's to manage."""
     is_descriptor = str(path).startswith(("/dev/std", "/dev/fd/", "/proc/self/fd/"))
     return is_descriptor or (os.path.exists(path) and not os.path.isfile(path))
+
+
+def open_record(path: Path) -> IO[bytes]:
+    if os.path.isfile(path) and os.path.exists("/dev/stdout") and path.samefile("/dev/stdout"):
+        raise InputError(f"cannot write {path}: the report goes there too, and would overwrite it")
+    return path.open("ab" if _is_stream(path) else "wb")
 
 
 def unused_path(name: str, suffix: str) -> Path:
@@ -63,7 +72,7 @@ def write_whole(path: Path, text: str) -> None:
             with path.open("a", encoding="utf-8") as stream:
                 stream.write(text)
         else:
-            _replace_whole(path.resolve(), text)
+            _replace_whole(Path(os.path.realpath(path)), text)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
 

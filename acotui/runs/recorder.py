@@ -1,6 +1,8 @@
 """Writes a run's events to a file as they come, thinned out."""
 
+import os
 from contextlib import suppress
+from stat import S_ISREG
 from typing import IO
 
 from msgspec.structs import replace
@@ -15,7 +17,7 @@ from acotui.runs.state import joined
 # Kept reports lie this far apart in run time, so an hour adds little to a minute.
 _SPACING = 1.05
 # A tour of more cities than this is kept more seldom.
-_MANY_CITIES, _SPACING_OF_LONG_TOURS = 5000, 2.0
+_MANY_CITIES, _SPACING_OF_LONG_TOURS = 5000, 1.5
 _TAIL_SECONDS = 0.5
 
 
@@ -26,8 +28,9 @@ class Recorder:
         self._stream = stream
         self._tour: Improved | None = None
         self._progress: Progress | None = None
-        self._tour_spacing = _SPACING_OF_LONG_TOURS if spec.cities.size > _MANY_CITIES else 1
+        self._has_long_tours = spec.cities.size > _MANY_CITIES
         self._progress_due = self._tour_due = self._tail_due = 0.0
+        self._can_rewrite = "a" not in stream.mode and S_ISREG(os.fstat(stream.fileno()).st_mode)
         self._tail_start: int | None = None
         try:
             stream.write(header(FORMAT_VERSION))
@@ -53,8 +56,10 @@ class Recorder:
             self._keep(tour, self._progress)
             self._progress, self._progress_due, self._tail_due = None, _SPACING * seconds, 0
             if tour:
-                self._tour, self._tour_due = None, self._tour_spacing * seconds
-        if (self._tour or self._progress) and seconds >= self._tail_due and self._stream.seekable():
+                self._tour = None
+            if tour and self._has_long_tours:
+                self._tour_due = _SPACING_OF_LONG_TOURS * seconds + _TAIL_SECONDS
+        if (self._tour or self._progress) and seconds >= self._tail_due and self._can_rewrite:
             self._keep()
             self._tail_start, self._tail_due = self._stream.tell(), seconds + _TAIL_SECONDS
             self._send(self._tour, self._progress)

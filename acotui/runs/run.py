@@ -9,6 +9,7 @@ from acotui.devices.remembered import remember_ceilings
 from acotui.errors import InputError
 from acotui.runs import history
 from acotui.runs.messages import Ended, Event, Measured, Pause, Resume, Start, Stop
+from acotui.runs.outputs import open_record
 from acotui.runs.process import WorkerProcess
 from acotui.runs.recorder import Recorder
 from acotui.runs.spec import RunSpec
@@ -24,7 +25,7 @@ class Run:
         # Replaced whole at each event, so a reader always holds a consistent picture.
         self.state = RunState(spec)
         try:
-            self._recorder = Recorder(record.open("wb"), spec) if record else None
+            self._recorder = Recorder(open_record(record), spec) if record else None
         except OSError as error:
             raise InputError(f"cannot write {record}: {error.strerror}") from None
         self._record = record

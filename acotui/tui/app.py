@@ -86,6 +86,10 @@ class AcotuiApp(App[None]):
     def palette(self) -> Palette:
         return self._palettes[self.theme]
 
+    @property
+    def _shows_own_run(self) -> bool:
+        return self._stage.shows_run and not self.session.replay
+
     def compose(self) -> ComposeResult:
         yield from (self._bar, self._stage, self._hints)
 
@@ -261,13 +265,13 @@ class AcotuiApp(App[None]):
         await self.action_choose_device(1)
         if self.session.device_id == before:
             self.notify("There is no other device.")
-        elif self.session.request and self._stage.shows_run and not self.session.replay:
+        elif self.session.request and self._shows_own_run:
             await self._start(self.session.request)
 
     async def action_next_workload(self) -> None:
         """In the live view, the next one starts at once."""
         self._setup.form.choose_next_workload()
-        if self._stage.shows_run:
+        if self._shows_own_run:
             await self.action_start()
 
     async def action_other_plot(self) -> None:
@@ -291,7 +295,7 @@ class AcotuiApp(App[None]):
     async def _opened(self, source: str | None) -> None:
         if source:
             self._setup.form.source = source
-            if self._stage.shows_run:
+            if self._shows_own_run:
                 await self.action_start()
             else:
                 self.session.load(source)

@@ -23,9 +23,9 @@ from acotui.runs.state import RunState
 from acotui.tui.panel import Panel, as_content
 from acotui.views.exports.formats import export
 from acotui.views.palette import Palette
-from acotui.views.records import difference_report, history_line, history_titles
+from acotui.views.records import conclusion_lines, history_line, history_titles, side_by_side
 
-_MOST_RUNS, _WIDTH = 100, 71
+_MOST_RUNS, _WIDTH = 100, 69
 _KEYS = "enter replay · d diff · w write a report · esc close"
 
 
@@ -35,7 +35,14 @@ class DifferenceView(ModalScreen[None]):
     def __init__(self, found: Difference, palette: Palette) -> None:
         super().__init__()
         self._panel = Panel(id="difference")
-        self._panel.show(lambda width, _: difference_report(found, palette, width), found)
+        self._panel.show(
+            lambda width, _: [
+                *conclusion_lines(found, palette, width),
+                [],
+                *side_by_side(found, palette, width),
+            ],
+            found,
+        )
 
     def compose(self) -> ComposeResult:
         with VerticalScroll() as box:

@@ -11,7 +11,8 @@ from acotui.views.palette import Palette
 from acotui.views.text import Line, fitted, span, wrapped
 
 _LABEL_WIDTH = 14
-_FIXED_WIDTH = 9 + 17 + 5 + 9 + 9 + 11
+_BEST_WIDTH = 11
+_FIXED_WIDTH = 9 + 17 + 5 + 9 + 9 + _BEST_WIDTH
 
 
 def history_titles(palette: Palette, width: int) -> Line:
@@ -22,9 +23,11 @@ def history_titles(palette: Palette, width: int) -> Line:
 
 def history_line(result: Result, palette: Palette, width: int) -> Line:
     best = "–" if result.best_length is None else units.tour_length(result.best_length)
+    if result.best_length and len(best) >= _BEST_WIDTH:
+        best = units.compact(result.best_length)
     pace = units.duration(result.ms_per_step) if result.ms_per_step else "–"
     if result.error or not result.ending:
-        pace = "failed" if result.error else "cut short"
+        pace = "failed" if result.error else "no end"
     cells = [result.id or "", local_time(result), result.workload, result.input.name]
     line = _history_line([*cells, result.device.id, pace, best], width, palette.text)
     line[0] = span(line[0].text, palette.accent)
@@ -35,14 +38,14 @@ def history_line(result: Result, palette: Palette, width: int) -> Line:
 def _history_line(cells: list[str], width: int, colour: str) -> Line:
     widths = 9, 17, 5, min(max(width - _FIXED_WIDTH, 8), 28), 9
     left = [fitted(cell, room - 1) + " " for cell, room in zip(cells, widths, strict=False)]
-    return [span(text, colour) for text in (*left, cells[5].rjust(9), cells[6].rjust(11))]
+    return [span(text, colour) for text in (*left, cells[5].rjust(9), cells[6].rjust(_BEST_WIDTH))]
 
 
 def _kernel(row: Row | None) -> str:
     return f"{units.duration(row.median_ms)}, {row.bound}" if row and row.median_ms else "–"
 
 
-def conclusion(found: Difference) -> str:
+def _conclusion(found: Difference) -> str:
     if found.ratio is None:
         return "The two have no steps in common to compare."
     said = f"B took {found.ratio:.3g} times as long as A for the same steps"
@@ -56,7 +59,7 @@ def conclusion(found: Difference) -> str:
     )
 
 
-def difference_report(found: Difference, palette: Palette, width: int) -> list[Line]:
+def side_by_side(found: Difference, palette: Palette, width: int) -> list[Line]:
     room, of_b = max((width - _LABEL_WIDTH) // 2, 8), facts(found.b)
     pairs = {name: (text, of_b[name]) for name, text in facts(found.a).items()}
     kernels = [{row.name: row for row in result.kernels} for result in (found.a, found.b)]
@@ -70,11 +73,13 @@ def difference_report(found: Difference, palette: Palette, width: int) -> list[L
             [span(fitted(label, _LABEL_WIDTH), palette.muted), span(fitted(x, room) + y, colour)]
             for label, x, y in cells
         ]
+    return lines
+
+
+def conclusion_lines(found: Difference, palette: Palette, width: int) -> list[Line]:
     unlike = f"! Their work differs in: {', '.join(found.unlike)}." if found.unlike else ""
     colour = {"slower": palette.bad, "faster": palette.good}.get(found.outcome, palette.text)
     return [
-        *lines,
-        [],
         *([span(line, palette.warning)] for line in wrapped(unlike, width)),
-        *([span(line, colour, bold=True)] for line in wrapped(conclusion(found), width)),
+        *([span(line, colour, bold=True)] for line in wrapped(_conclusion(found), width)),
     ]
