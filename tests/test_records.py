@@ -67,6 +67,12 @@ def test_every_run_is_kept_and_its_command_repeats_it(home, tmp_path):
     assert stat.S_IMODE(home.stat().st_mode) == 0o700
 
 
+def test_a_version_2_record_keeps_its_origin():
+    result = acotui.show(FIXTURES / "version_2_origin.rec")
+    assert (result.started.year, result.versions["acotui"], result.steps) == (2027, "0.1.0", 2)
+    assert result.command.startswith("acotui run 2opt circle:9 ")
+
+
 def test_an_array_is_kept_but_has_no_command():
     result = acotui.run("2opt", np.random.default_rng(0).random((9, 2)), steps=2)
     assert (acotui.history()[0].tour, result.command) == (result.tour, None)

@@ -234,7 +234,7 @@ class AcotuiApp(App[None]):
     def action_history(self) -> None:
         from acotui.tui.history import History
 
-        self.push_screen(History(self.palette), self._replay)
+        self.push_screen(History(self.palette, self.size.width), self._replay)
 
     def _replay(self, record: Path | None) -> None:
         if record:

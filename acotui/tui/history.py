@@ -25,7 +25,9 @@ from acotui.views.exports.formats import export
 from acotui.views.palette import Palette
 from acotui.views.records import conclusion_lines, history_line, history_titles, side_by_side
 
-_MOST_RUNS, _WIDTH = 100, 69
+_MOST_RUNS = 100
+# Of the box, and of its border, padding and scroll bar.
+_WIDEST, _FRAME_WIDTH = 94, 5
 _KEYS = "enter replay · d diff · w write a report · esc close"
 
 
@@ -57,10 +59,11 @@ class History(ModalScreen[Path]):
         Binding("w", "write"),
     ]
 
-    def __init__(self, palette: Palette) -> None:
+    def __init__(self, palette: Palette, screen_width: int) -> None:
         super().__init__()
+        self._width = min(screen_width, _WIDEST) - _FRAME_WIDTH
         self._palette, self._box, self._list = palette, Vertical(), OptionList(compact=True)
-        self._titles = Static(as_content(history_titles(palette, _WIDTH)))
+        self._titles = Static(as_content(history_titles(palette, self._width)))
         self._paths: list[Path] = []
         self._first: Path | None = None
 
@@ -79,7 +82,7 @@ class History(ModalScreen[Path]):
             if not self.is_attached:
                 return
             if isinstance(run, RunState):
-                line = history_line(result_of(run), self._palette, _WIDTH)
+                line = history_line(result_of(run), self._palette, self._width)
                 self.app.call_from_thread(self._add, path, Option(as_content(line)))
         if not self._paths:
             self.app.call_from_thread(self._titles.update, "No run has been kept yet.")
