@@ -7,9 +7,6 @@ from acotui.errors import AcotuiError, DeviceError, InputError
 
 if TYPE_CHECKING:
     from acotui.api import (
-        DeviceInfo,
-        Difference,
-        Result,
         RunError,
         diff,
         export,
@@ -20,6 +17,9 @@ if TYPE_CHECKING:
         run,
         show,
     )
+    from acotui.devices.info import DeviceInfo
+    from acotui.experiments.difference import Difference
+    from acotui.runs.result import Result
 
 __all__ = [
     "AcotuiError",

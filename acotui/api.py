@@ -23,21 +23,6 @@ from acotui.runs.record import read_record, read_states
 from acotui.runs.result import Result, failure_of, result_of
 from acotui.runs.state import RunState
 
-__all__ = [
-    "DeviceInfo",
-    "Difference",
-    "Result",
-    "RunError",
-    "diff",
-    "export",
-    "history",
-    "length",
-    "list_devices",
-    "replay",
-    "run",
-    "show",
-]
-
 File = str | os.PathLike[str]
 Kept = File | Result
 

@@ -19,11 +19,12 @@ from acotui.views.text import Line, span
 def history(limit: int, as_json: bool) -> None:
     results: list[Result] = []
     unreadable: list[str] = []
-    lines: list[Line] = [history_titles(TERMINAL, output.width())]
+    width = output.width()
+    lines: list[Line] = [history_titles(TERMINAL, width)]
     for path, run in kept_runs(limit):
         if isinstance(run, RunState):
             results.append(result_of(run))
-            lines.append(history_line(results[-1], TERMINAL, output.width()))
+            lines.append(history_line(results[-1], TERMINAL, width))
         else:
             unreadable.append(printable(str(run)))
             lines.append([span(f"{id_of(path)} {run}", TERMINAL.warning)])

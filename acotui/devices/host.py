@@ -51,10 +51,10 @@ def allowed_cores() -> set[int] | None:
 @contextmanager
 def driver_threads_spread(device: DeviceInfo) -> Iterator[None]:
     """Linux wakes PoCL's threads on one core for short launches, which would halve a ceiling."""
-    if sys.platform != "linux" or not device.runtime.startswith("Portable"):
+    if not (device.is_pocl and (cores := allowed_cores())):
         yield
         return
-    cores, ours = os.sched_getaffinity(0), {thread.native_id for thread in threading.enumerate()}
+    ours = {thread.native_id for thread in threading.enumerate()}
     threads = sorted({thread.id for thread in psutil.Process().threads()} - ours)
 
     def confine(places: Iterable[set[int]]) -> None:

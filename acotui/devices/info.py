@@ -56,6 +56,10 @@ class DeviceInfo(msgspec.Struct, frozen=True, kw_only=True):
     driver: Driver
     index_in_driver: int
 
+    @property
+    def is_pocl(self) -> bool:
+        return self.runtime.startswith("Portable")
+
 
 class Unavailable(msgspec.Struct, frozen=True):
     """An API or driver that gave no device."""

@@ -8,13 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from acotui.errors import InputError
+from acotui.profiling.timings import WARM_UP_SECONDS
 from acotui.runs.result import Result, result_of
+from acotui.runs.spec import RunSpec
 from acotui.runs.state import RunState
-from acotui.workloads.options import Tour, options_of
+from acotui.workloads.options import tour_option_names
 from acotui.workloads.registry import workload_named
 
 DEFAULT_TOLERANCE_PERCENT = 5.0
-_WARM_UP_SECONDS = 0.1
 _FEWEST_BLOCKS, _MOST_BLOCKS = 3, 8
 _CONFIDENCE = 0.95
 
@@ -34,6 +35,12 @@ class Difference(msgspec.Struct, frozen=True, kw_only=True):
     tolerance_percent: float
 
 
+def _options(spec: RunSpec) -> dict[str, object]:
+    """With the tour that was brought in place of its file's name."""
+    names = tour_option_names(workload_named(spec.workload).options)
+    return spec.options | dict.fromkeys(names, None if spec.start is None else spec.start.tolist())
+
+
 def _unlike(a: RunState, b: RunState) -> tuple[str, ...]:
     if a.spec.workload != b.spec.workload:
         return ("workload",)
@@ -44,14 +51,7 @@ def _unlike(a: RunState, b: RunState) -> tuple[str, ...]:
     pair = getattr(ours, part), getattr(theirs, part)
     if is_same_input and all(each is not None for each in pair):
         is_same_input = np.array_equal(*pair)
-    first, second = a.spec.options, b.spec.options
-    for option in options_of(workload_named(a.spec.workload).options):
-        if option.kind is Tour:
-            # By the tours themselves, whatever their files were called.
-            first, second = (
-                {**given, option.name: None if start is None else start.tolist()}
-                for given, start in ((first, a.spec.start), (second, b.spec.start))
-            )
+    first, second = _options(a.spec), _options(b.spec)
     options = [name for name in {**first, **second} if first.get(name) != second.get(name)]
     return tuple(options if is_same_input else ["input", *options])
 
@@ -71,7 +71,7 @@ def _ratio(
     last = min(a[0, -1], b[0, -1])
     if not last:
         return None, None
-    warm = max(np.interp(_WARM_UP_SECONDS, seconds, steps) for steps, seconds in (a, b))
+    warm = max(np.interp(WARM_UP_SECONDS, seconds, steps) for steps, seconds in (a, b))
     first = min(warm, last / 2)
     reports = min(int(((first < steps) & (steps <= last)).sum()) for steps, _ in (a, b))
     # With fewer than two reports each, neighbouring blocks would share their errors.

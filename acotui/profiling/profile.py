@@ -124,21 +124,22 @@ def summarise(
     # A timed launch is slower than the untimed ones it stands for, so `busy` can be the larger.
     whole = max(wall_seconds, busy, 1e-12)
     return Profile(
-        kernels=tuple(_judged(_row(each, whole), each, roofs, capacity) for each in kernels),
-        transfers=_row(transfers, whole),
+        kernels=tuple(_judged(*_row(each, whole), roofs, capacity) for each in kernels),
+        transfers=_row(transfers, whole)[0],
         host_ms=1e3 * (whole - busy),
         host_share=1 - busy / whole,
     )
 
 
-def _row(ledger: Ledger, whole_seconds: float) -> Row:
+def _row(ledger: Ledger, whole_seconds: float) -> tuple[Row, Launch | None]:
+    """With its mean launch, if it has a time."""
     timings = ledger.timings
     row = Row(name=ledger.name, calls=timings.calls, resources=ledger.resources)
     if not (seconds := timings.total_seconds):
-        return row
+        return row, None
     low, median, high = timings.quartiles()
     mean, teams = ledger.mean_launch()
-    return replace(
+    row = replace(
         row,
         timed_calls=timings.timed_calls,
         median_ms=1e3 * median,
@@ -153,12 +154,13 @@ def _row(ledger: Ledger, whole_seconds: float) -> Row:
         distribution=timings.distribution(),
         recent_ms=tuple(1e3 * each for each in timings.recent),
     )
+    return row, mean
 
 
-def _judged(row: Row, ledger: Ledger, roofs: Roofs | None, capacity: Capacity) -> Row:
-    if not (row.work and roofs):
+def _judged(row: Row, launch: Launch | None, roofs: Roofs | None, capacity: Capacity) -> Row:
+    if not (launch and roofs):
         return replace(row, reason="It has no valid time." if row.calls else "It has not run.")
-    (launch, teams), held = ledger.mean_launch(), ledger.resources or Resources()
+    teams, held = row.teams or 0, row.resources or Resources()
     resident = held.resident_teams or capacity.resident_teams
     from_memory = min(launch.work.modelled_memory_bytes, roofs.memory * launch.seconds)
     row = replace(

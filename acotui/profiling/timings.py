@@ -8,6 +8,9 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+# Caches, clocks and the lengths of launches have settled by then.
+WARM_UP_SECONDS = 0.1
+
 # Each bin is 0.2% wider than the last, which is all the error that a quantile can have.
 _BINS_PER_E_FOLD = 500
 _SHORTEST, _LONGEST = 1e-9, 1e4

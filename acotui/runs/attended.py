@@ -38,7 +38,9 @@ def start_run(
     if brought := tour_option(parsed):
         check_outputs(brought[1], record)
     chosen = discover().pick(device)
-    spec = make_spec(workload, options, parsed_controls, cities, chosen, True, source)
+    spec = make_spec(
+        workload, options, parsed_controls, cities, chosen, needs_end=True, source=source
+    )
     if spec.origin and out and spec.origin.start == os.path.realpath(out):
         # The improved tour will take its place, so no command can start from it again.
         spec = replace(spec, origin=replace(spec.origin, start=None))

@@ -2,14 +2,13 @@
 
 from time import perf_counter
 
+from acotui.profiling.timings import WARM_UP_SECONDS
 from acotui.workloads.meter import Meter
 
 # Reading timers and working out the profile may take this share of a run.
 _SHARE_OF_RUN = 0.004
 # One booking that the system interrupts must not freeze the panels.
 _LONGEST_WAIT_SECONDS = 1.0
-# Caches, clocks and the lengths of launches have settled by then.
-_WARM_UP_SECONDS = 0.1
 
 
 class Bookkeeper:
@@ -22,7 +21,7 @@ class Bookkeeper:
         self._warm_at = float("inf")
 
     def start_warming_up(self, seconds: float) -> None:
-        self._warm_at = seconds + _WARM_UP_SECONDS
+        self._warm_at = seconds + WARM_UP_SECONDS
 
     def book_if_due(self, seconds: float) -> None:
         # The pace changes quickly at first, and the sampling must follow it.

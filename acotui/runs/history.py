@@ -30,14 +30,13 @@ def folder() -> Path | None:
 
 
 def recorder_for(spec: RunSpec) -> Recorder | None:
-    if not (spec.origin and (home := folder())):
+    if not ((origin := spec.origin) and (home := folder())):
         return None
     cities = spec.cities
     if cities.weights is not None and cities.weights.nbytes > _MOST_MATRIX_BYTES:
         spec = replace(spec, cities=replace(cities, weights=None, points=layout_of(cities).points))
-    assert spec.origin
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
-    name = f"{spec.origin.started:%Y%m%dT%H%M%S.%f}Z-{spec.origin.id}.rec"
+    name = f"{origin.started:%Y%m%dT%H%M%S.%f}Z-{origin.id}.rec"
     return Recorder((home / name).open("xb"), spec)
 
 

@@ -1,5 +1,6 @@
 """Reads a run's record: a header line, the spec, then its events."""
 
+from collections import deque
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -29,9 +30,8 @@ def _messages(path: Path) -> Iterator[Start | Event]:
         yield from wire.receive(stream, Start | Event)
 
 
-def read_states(path: Path) -> list[RunState]:
-    """The run's state at each report, and at its last event. A killed run's has no ending."""
-    state, states = None, []
+def _states(path: Path) -> Iterator[RunState]:
+    state = reported = None
     try:
         for message in _messages(path):
             if isinstance(message, Start):
@@ -39,15 +39,22 @@ def read_states(path: Path) -> list[RunState]:
             elif state:
                 state = fold(state, message)
                 if isinstance(message, Progress | Ended):
-                    states.append(state)
+                    yield (reported := state)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except msgspec.DecodeError as error:
         raise InputError(f"{path} is damaged: {error}") from None
     if state is None:
         raise InputError(f"{path} is cut short before its first event")
-    return states if states and states[-1] is state else [*states, state]
+    if state is not reported:
+        yield state
+
+
+def read_states(path: Path) -> list[RunState]:
+    """The run's state at each report, and at its last event."""
+    return list(_states(path))
 
 
 def read_record(path: Path) -> RunState:
-    return read_states(path)[-1]
+    """The run's state at its last event. A killed run's has no ending."""
+    return deque(_states(path), maxlen=1)[0]

@@ -13,7 +13,7 @@ from acotui.devices.sensors.conditions import Conditions
 from acotui.profiling.profile import Row, Span
 from acotui.runs.messages import Ending
 from acotui.runs.state import RunState
-from acotui.workloads.options import Tour, options_of
+from acotui.workloads.options import tour_option_names
 from acotui.workloads.registry import workload_named
 
 
@@ -73,9 +73,7 @@ def _command(state: RunState) -> str | None:
     if not (origin and origin.source) or (spec.start is not None and not origin.start):
         return None
     flags = {**spec.options, "device": spec.device.id, "seed": spec.controls.seed}
-    for option in options_of(workload_named(spec.workload).options):
-        if option.kind is Tour:
-            flags[option.name] = origin.start
+    flags |= dict.fromkeys(tour_option_names(workload_named(spec.workload).options), origin.start)
     flags |= {"steps": state.clock.steps} if state.clock.steps else asdict(spec.controls)
     words = ["acotui", "run", spec.workload, origin.source]
     for name, value in flags.items():

@@ -11,7 +11,7 @@ from acotui.views import ceilings
 from acotui.views.bandwidth_plot import bandwidth_plot
 from acotui.views.devices import device_label
 from acotui.views.palette import Palette
-from acotui.views.text import Line, centred, span, wrapped
+from acotui.views.text import Line, centred, paragraph, span
 
 
 class CeilingsView(Container):
@@ -50,10 +50,10 @@ class CeilingsView(Container):
             return
 
         def table(width: int, _: int) -> list[Line]:
-            notes = (line for each in ceilings.remarks(found) for line in wrapped(each, width))
-            return ceilings.probe_table(device, found, palette) + [
-                [span(line, palette.warning)] for line in notes
-            ]
+            lines = ceilings.probe_table(device, found, palette)
+            for remark in ceilings.remarks(found):
+                lines += paragraph(remark, palette.warning, width)
+            return lines
 
         self._table.show(table, found, palette)
         self._curve.show(

@@ -6,7 +6,7 @@ from acotui.devices.ceilings import BY_HOST_CLOCK, Ceilings, Measurement
 from acotui.devices.info import DeviceInfo
 from acotui.views import units
 from acotui.views.palette import Palette
-from acotui.views.text import Line, beside, fitted, span, wrapped
+from acotui.views.text import Line, beside, fitted, paragraph, span
 
 _TITLES = {
     "memory": "memory",
@@ -117,5 +117,6 @@ def ceilings_report(
         lines = beside(table, TABLE_WIDTH + 3, bandwidth_curve(device, ceilings, palette, room))
     else:
         lines = [*table, [], *bandwidth_curve(device, ceilings, palette, min(width, TABLE_WIDTH))]
-    notes = (line for remark in remarks(ceilings) for line in wrapped(f"! {remark}", width))
-    return lines + [[span(note, palette.warning)] for note in notes]
+    for remark in remarks(ceilings):
+        lines += paragraph(f"! {remark}", palette.warning, width)
+    return lines

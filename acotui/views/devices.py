@@ -8,7 +8,7 @@ from acotui.devices.info import DeviceInfo, Unavailable
 from acotui.views import units
 from acotui.views.ceilings import ceilings_report
 from acotui.views.palette import Palette
-from acotui.views.text import Line, fitted, span, wrapped
+from acotui.views.text import Line, fitted, paragraph, span
 
 _LABEL_WIDTH = 11
 
@@ -87,9 +87,11 @@ def spec_card(device: DeviceInfo, palette: Palette, width: int, unmeasured: str)
 
 def unavailable_lines(entries: Sequence[Unavailable], palette: Palette, width: int) -> list[Line]:
     return [
-        [span(line, palette.muted)]
+        line
         for entry in entries
-        for line in wrapped(f"{entry.name}: {entry.reason}. Fix: {entry.fix}", width)
+        for line in paragraph(
+            f"{entry.name}: {entry.reason}. Fix: {entry.fix}", palette.muted, width
+        )
     ]
 
 

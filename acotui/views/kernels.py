@@ -7,7 +7,7 @@ from acotui.devices.info import DeviceInfo
 from acotui.profiling.profile import Profile, Row
 from acotui.views import units
 from acotui.views.palette import Palette
-from acotui.views.text import Line, bar, fitted, span, sparkline, wrapped
+from acotui.views.text import Line, bar, fitted, paragraph, span, sparkline
 
 _NAME_WIDTH = 13
 _LEAST_TREND = 6
@@ -132,7 +132,7 @@ def headline(row: Row, palette: Palette) -> Line:
 
 
 def reason(row: Row, palette: Palette, width: int) -> list[Line]:
-    return [[span(line, palette.text)] for line in wrapped(row.reason, width)]
+    return paragraph(row.reason, palette.text, width)
 
 
 def idling(profile: Profile, palette: Palette, width: int) -> list[Line]:
@@ -143,7 +143,7 @@ def idling(profile: Profile, palette: Palette, width: int) -> list[Line]:
         f"The device waits for the host {units.percent(profile.host_share)} of the time; "
         "longer launches, as on a larger input, would help."
     )
-    return [[span(line, palette.warning)] for line in wrapped(text, width)]
+    return paragraph(text, palette.warning, width)
 
 
 def verdict(row: Row, palette: Palette, width: int) -> list[Line]:

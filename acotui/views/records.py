@@ -8,7 +8,7 @@ from acotui.runs.result import Result
 from acotui.views import units
 from acotui.views.facts import facts, local_time
 from acotui.views.palette import Palette
-from acotui.views.text import Line, fitted, span, wrapped
+from acotui.views.text import Line, fitted, paragraph, span, wrapped
 
 _LABEL_WIDTH = 14
 _BEST_WIDTH = 11
@@ -80,6 +80,6 @@ def conclusion_lines(found: Difference, palette: Palette, width: int) -> list[Li
     unlike = f"! Their work differs in: {', '.join(found.unlike)}." if found.unlike else ""
     colour = {"slower": palette.bad, "faster": palette.good}.get(found.outcome, palette.text)
     return [
-        *([span(line, palette.warning)] for line in wrapped(unlike, width)),
-        *([span(line, colour, bold=True)] for line in wrapped(_conclusion(found), width)),
+        *paragraph(unlike, palette.warning, width),
+        *paragraph(_conclusion(found), colour, width, bold=True),
     ]

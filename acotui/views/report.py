@@ -5,7 +5,7 @@ from acotui.runs.state import RunState
 from acotui.views import evidence, kernels, roofline, sensors, summary, times, units
 from acotui.views.palette import Palette
 from acotui.views.readings import figure_lines
-from acotui.views.text import Line, bar, span, wrapped
+from acotui.views.text import Line, bar, paragraph, span
 
 _ROOFLINE_ROWS, _DISTRIBUTION_ROWS = 13, 4
 _WIDEST_CHART = 80
@@ -53,7 +53,7 @@ def run_report(state: RunState, palette: Palette, width: int, live: bool) -> lis
             units.with_unit(ceilings.gflops, "GFLOP/s"),
         )
         note = f"Shares are modelled, on ceilings such as the measured {' and '.join(rates)}."
-        lines += [[span(line, palette.muted)] for line in wrapped(note, width)]
+        lines += paragraph(note, palette.muted, width)
     for row in profile.kernels:
         if row is profile.heaviest or (row.time_share or 0) >= _WORTH_A_SENTENCE:
             lines += [[], *kernels.verdict(row, palette, width)]

@@ -3,7 +3,7 @@
 from acotui.runs.state import RunState
 from acotui.views import units
 from acotui.views.palette import Palette
-from acotui.views.text import Line, fitted, flowed, span, wrapped
+from acotui.views.text import Line, fitted, flowed, paragraph, span
 from acotui.workloads.registry import workload_named
 
 _CELL_WIDTH = 22
@@ -55,4 +55,4 @@ def sensor_lines(state: RunState, palette: Palette, width: int) -> list[Line]:
 
 def warning_lines(state: RunState, palette: Palette, width: int) -> list[Line]:
     text = f"! Figures may be off: {'; '.join(state.warnings)}." if state.warnings else ""
-    return [[span(line, palette.warning)] for line in wrapped(text, width)]
+    return paragraph(text, palette.warning, width)

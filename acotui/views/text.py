@@ -47,6 +47,10 @@ def wrapped(text: str, width: int) -> list[str]:
     return lines
 
 
+def paragraph(text: str, colour: str, width: int, bold: bool = False) -> list[Line]:
+    return [[span(line, colour, bold)] for line in wrapped(text, width)]
+
+
 def centred(text: str, colour: str, width: int, height: int) -> list[Line]:
     lines = wrapped(text, width - 2)
     blank: list[Line] = [[] for _ in range((height - len(lines)) // 2)]

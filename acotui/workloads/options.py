@@ -72,10 +72,13 @@ def parse_options(struct: type[S], given: Mapping[str, Any]) -> S:
     return struct(**values)
 
 
+def tour_option_names(struct: type[msgspec.Struct]) -> list[str]:
+    return [option.name for option in options_of(struct) if option.kind is Tour]
+
+
 def tour_option(options: msgspec.Struct) -> tuple[str, Any] | None:
     """The name and the value of the option in which the user has brought a tour."""
-    names = (option.name for option in options_of(type(options)) if option.kind is Tour)
-    given = ((name, getattr(options, name)) for name in names)
+    given = ((name, getattr(options, name)) for name in tour_option_names(type(options)))
     return next((pair for pair in given if pair[1] is not None), None)
 
 

@@ -24,14 +24,10 @@ def timers_agree(busy: Probe) -> bool:
 
     A busy host only adds to its own figure, so one trial in a few is enough.
     """
-    device = busy.bench.device
     for _ in range(_TIMER_TRIALS):
-        device.finish()
-        started = perf_counter()
-        timer = busy.launch(timed=True)
-        device.finish()
-        wall = perf_counter() - started
-        if timer and 0.6 < timer.seconds() / wall < 1.02:
+        busy.bench.device.finish()
+        seconds, wall = busy.by_timer_and_wall()
+        if 0.6 < seconds / wall < 1.02:
             return True
     return False
 

@@ -43,14 +43,19 @@ class Probe:
     def launch(self, timed: bool) -> Timer | None:
         return self.kernel(self.teams, (np.uint32(self.mask), np.int32(self.rounds)), timed)
 
-    def seconds(self) -> float:
+    def by_timer_and_wall(self) -> tuple[float, float]:
+        """The seconds of one launch."""
         started = perf_counter()
         timer = self.launch(timed=True)
         self.bench.device.finish()
         wall = perf_counter() - started
         assert timer
+        return timer.seconds(), wall
+
+    def seconds(self) -> float:
+        seconds, wall = self.by_timer_and_wall()
         # Even a timer that passed its check can fail now and then.
-        return seconds if 0 < (seconds := timer.seconds()) <= wall else wall
+        return seconds if 0 < seconds <= wall else wall
 
     def lasting(self, seconds: float) -> "Probe":
         """Takes as many rounds as last that long. The first launch may compile."""

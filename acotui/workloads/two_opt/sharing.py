@@ -45,8 +45,7 @@ class Sharing:
     @property
     def _launch_seconds(self) -> float:
         """What a crew spends on launches in one climb."""
-        is_pocl = self.device.runtime.startswith("Portable")
-        turn = _POCL_TURN_SECONDS if is_pocl else _CREW_TURN_SECONDS[self._kind]
+        turn = _POCL_TURN_SECONDS if self.device.is_pocl else _CREW_TURN_SECONDS[self._kind]
         return MOVES_PER_CITY * self.cities * turn
 
     def _seconds(self, climbers: int, crew: int) -> float:
