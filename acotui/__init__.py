@@ -8,6 +8,7 @@ from acotui.errors import AcotuiError, DeviceError, InputError
 if TYPE_CHECKING:
     from acotui.api import (
         RunError,
+        compare,
         diff,
         export,
         history,
@@ -16,19 +17,28 @@ if TYPE_CHECKING:
         replay,
         run,
         show,
+        sweep,
+        tune,
     )
     from acotui.devices.info import DeviceInfo
+    from acotui.experiments.comparison import Comparison
     from acotui.experiments.difference import Difference
+    from acotui.experiments.sweep import Sweep
+    from acotui.experiments.tuning import Tuning
     from acotui.runs.result import Result
 
 __all__ = [
     "AcotuiError",
+    "Comparison",
     "DeviceError",
     "DeviceInfo",
     "Difference",
     "InputError",
     "Result",
     "RunError",
+    "Sweep",
+    "Tuning",
+    "compare",
     "diff",
     "export",
     "history",
@@ -37,6 +47,8 @@ __all__ = [
     "replay",
     "run",
     "show",
+    "sweep",
+    "tune",
 ]
 
 

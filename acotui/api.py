@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,21 +10,34 @@ from numpy.typing import ArrayLike
 
 from acotui.devices.info import DeviceInfo
 from acotui.errors import DeviceError, InputError
-from acotui.experiments.difference import DEFAULT_TOLERANCE_PERCENT, Difference, difference
+from acotui.experiments.comparison import Comparison, best_state, comparison_of
+from acotui.experiments.difference import Difference, difference
+from acotui.experiments.experiment import Experiment
+from acotui.experiments.ratios import DEFAULT_TOLERANCE_PERCENT
+from acotui.experiments.starts import Order, new_race, new_sweep, new_tuner
+from acotui.experiments.sweep import Sweep
+from acotui.experiments.tuning import Tuning
 from acotui.problems import DEFAULT_INPUT
 from acotui.problems.inputs import Input, load
 from acotui.problems.paths import user_path
 from acotui.problems.tours import order_of
-from acotui.runs import discovery
 from acotui.runs.attended import attend, start_run
 from acotui.runs.history import find_record, kept_runs
+from acotui.runs.machines import Machines
 from acotui.runs.outputs import save_tour
 from acotui.runs.record import read_record, read_states
+from acotui.runs.remote.route import Route, routes_to
 from acotui.runs.result import Result, failure_of, result_of
+from acotui.runs.run import Run
 from acotui.runs.state import RunState
 
 File = str | os.PathLike[str]
 Kept = File | Result
+Device = str | DeviceInfo
+Hosts = str | Sequence[str]
+
+# By host, the way that this program has named. A record can name a host too, and is not trusted.
+_routes: dict[str, Route] = {}
 
 
 class RunError(DeviceError):
@@ -38,17 +51,47 @@ class RunError(DeviceError):
         return RunError, (str(self), self.result)
 
 
-def list_devices(*, measure: bool = False) -> list[DeviceInfo]:
-    """The machine's devices. With `measure`, their ceilings are measured afresh."""
-    devices = discovery.discover().devices
-    return [discovery.measure(device) if measure else device for device in devices]
+def _machines(
+    on: Hosts, launcher: str | None, program: str | None, devices: Iterable[object] = ()
+) -> Machines:
+    """A device from `list_devices` brings its machine along."""
+    named = {route.host: route for route in routes_to(on or (), launcher, program)}
+    _routes.update(named)
+    hosts = (each.host for each in devices if isinstance(each, DeviceInfo))
+    named |= {host: _routes[host] for host in hosts if host and host in _routes}
+    return Machines(list(named.values()))
+
+
+def _listed(given: Any) -> list[Any]:
+    return [] if given is None else list(given) if isinstance(given, list | tuple) else [given]
+
+
+def _names(devices: Any) -> list[str]:
+    return [each.id if isinstance(each, DeviceInfo) else str(each) for each in _listed(devices)]
+
+
+def _path(file: File | None) -> Path | None:
+    return user_path(file) if file else None
+
+
+def list_devices(
+    *,
+    measure: bool = False,
+    on: Hosts = (),
+    launcher: str | None = None,
+    remote_acotui: str | None = None,
+) -> list[DeviceInfo]:
+    """This machine's devices and those `on` others. `measure` measures their ceilings afresh."""
+    with _machines(on, launcher, remote_acotui) as machines:
+        devices = machines.complete_inventory().devices
+        return [machines.measure(device) if measure else device for device in devices]
 
 
 def run(
     workload: str,
     input: Input = DEFAULT_INPUT,
     *,
-    device: str | DeviceInfo | None = None,
+    device: Device | None = None,
     seed: int | None = None,
     steps: int | None = None,
     seconds: float | None = None,
@@ -56,15 +99,25 @@ def run(
     out: File | None = None,
     record: File | None = None,
     on_progress: Callable[[Result], object] | None = None,
+    on: Hosts = (),
+    launcher: str | None = None,
+    remote_acotui: str | None = None,
     **options: Any,
 ) -> Result:
     """Runs a workload to its end. `options` are the workload's own, named as its flags are."""
-    out_path, record_path = (user_path(file) if file else None for file in (out, record))
+    out_path, record_path = _path(out), _path(record)
     controls = {"seed": seed, "steps": steps, "seconds": seconds, "target": target}
-    wanted = (
-        None if device is None else str(device.id if isinstance(device, DeviceInfo) else device)
-    )
-    started = start_run(workload, input, wanted, controls, options, out_path, record_path)
+    wanted = None if device is None else _names([device])[0]
+    with _machines(on, launcher, remote_acotui, [device]) as machines:
+        started = start_run(
+            machines, workload, input, wanted, controls, options, out_path, record_path
+        )
+        return _finish(started, out_path, on_progress)
+
+
+def _finish(
+    started: Run, out_path: Path | None, on_progress: Callable[[Result], object] | None
+) -> Result:
     try:
         attend(started, lambda state: on_progress and on_progress(result_of(state)))
     finally:
@@ -79,6 +132,113 @@ def run(
     if result.error:
         raise RunError(failure_of(started.state), result)
     return result
+
+
+def _check(order: Order, report: File | None, *others: Path | None) -> None:
+    from acotui.views.exports.reports import check_format
+
+    check_format(_path(report))
+    order.check_outputs(_path(report), *others)
+
+
+def _conduct(
+    experiment: Experiment[Any], report: File | None, watch: Callable[[Any], object]
+) -> None:
+    from acotui.views.exports.reports import write_report
+
+    attend(experiment.begin(), watch)
+    experiment.raise_failure()
+    if report:
+        write_report(experiment.state, user_path(report))
+
+
+def compare(
+    workload: str,
+    input: Input = DEFAULT_INPUT,
+    *,
+    devices: Device | Sequence[Device] | None = None,
+    seed: int | None = None,
+    steps: int | None = None,
+    seconds: float | None = None,
+    target: float | None = None,
+    tolerance: float = DEFAULT_TOLERANCE_PERCENT,
+    out: File | None = None,
+    report: File | None = None,
+    on_progress: Callable[[Comparison], object] | None = None,
+    on: Hosts = (),
+    launcher: str | None = None,
+    remote_acotui: str | None = None,
+    **options: Any,
+) -> Comparison:
+    """Races the same work on several devices, by default all. Failures are in `errors`."""
+    controls = {"seed": seed, "steps": steps, "seconds": seconds, "target": target}
+    order = Order(workload, [input], _names(devices), options, controls)
+    _check(order, report, _path(out))
+    with _machines(on, launcher, remote_acotui, _listed(devices)) as machines:
+        race = new_race(machines, order, tolerance)
+        _conduct(race, report, lambda state: on_progress and on_progress(comparison_of(state)))
+    if out:
+        save_tour(best_state(race.state), user_path(out))
+    return comparison_of(race.state)
+
+
+def sweep(
+    workload: str,
+    *inputs: Input,
+    vary: Mapping[str, Any] | None = None,
+    devices: Device | Sequence[Device] | None = None,
+    seed: int | None = None,
+    steps: int | None = None,
+    seconds: float | None = None,
+    fresh: bool = False,
+    report: File | None = None,
+    on_progress: Callable[[Sweep], object] | None = None,
+    on: Hosts = (),
+    launcher: str | None = None,
+    remote_acotui: str | None = None,
+    jobs: int = 1,
+    **options: Any,
+) -> Sweep:
+    """Measures every combination of the inputs and of the values in `vary`, by name."""
+    order = Order(
+        workload,
+        inputs,
+        _names(devices),
+        options,
+        {"seed": seed, "steps": steps, "seconds": seconds},
+    )
+    _check(order, report)
+    named = _listed(devices) + _listed((vary or {}).get("device"))
+    with _machines(on, launcher, remote_acotui, named) as machines:
+        sweeper = new_sweep(machines, order, vary or {}, jobs, fresh)
+        _conduct(sweeper, report, on_progress or bool)
+    return sweeper.state
+
+
+def tune(
+    workload: str,
+    input: Input = DEFAULT_INPUT,
+    *,
+    device: Device | None = None,
+    seed: int | None = None,
+    seconds: float | None = None,
+    forget: bool = False,
+    report: File | None = None,
+    on_progress: Callable[[Tuning], object] | None = None,
+    on: Hosts = (),
+    launcher: str | None = None,
+    remote_acotui: str | None = None,
+    **options: Any,
+) -> Tuning:
+    """Finds the device's best launch shape for inputs of about this size, and remembers it."""
+    order = Order(workload, [input], _names(device), options, {"seed": seed, "seconds": seconds})
+    _check(order, report)
+    with _machines(on, launcher, remote_acotui, [device]) as machines:
+        tuner = new_tuner(machines, order)
+        if forget:
+            return tuner.forget()
+        _conduct(tuner, report, on_progress or bool)
+    return tuner.state
 
 
 def length(input: Input, tour: File | ArrayLike | None = None) -> float:

@@ -6,7 +6,7 @@
 //
 //     for (int i = team_column(team); i < count; i += TEAM_WIDTH) ... vload(array + i) ...
 //
-// The host defines TEAM_FORM, TEAM_SIZE, TEAMS_PER_GROUP and VECTOR_WIDTH for the device.
+// The host defines TEAM_FORM, TEAM_SIZE, TEAMS_PER_GROUP, GROUPS_PER_UNIT and VECTOR_WIDTH.
 
 #include "portable/language.h"
 #include "portable/vectors.h"

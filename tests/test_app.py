@@ -11,7 +11,7 @@ from helpers import FIXTURES
 
 import acotui
 from acotui.tui.app import AcotuiApp
-from acotui.tui.session import Opening
+from acotui.tui.requests import Opening
 
 
 class User:

@@ -185,7 +185,7 @@ def test_defaults_fit_the_job(every_device):
         job = Job(load(source), **limits)
         options = climbers.resolve(TwoOptOptions(search=search), job, device)
         distances = Distances.of(job.cities, device, climbers.TABLE_UP_TO)
-        return climbers._plan(options, distances, device, job.cities.size, options.climbers)
+        return climbers._plan(options, job, distances, device, job.cities.size, options.climbers)
 
     many, one = plan("random:100", steps=10**6), plan("random:100000", steps=1)
     assert (many.climbers, many.crew, one.climbers, one.crew) == (2640, 1, 1, 2640)

@@ -3,15 +3,17 @@
 import gc
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
+from acotui.cli.flags import MACHINE_FLAGS
 from acotui.errors import InputError
 from acotui.runs.controls import Controls
-from acotui.tui.session import Opening
+from acotui.tui.requests import Opening
 from acotui.workloads.options import parse_options
 
 
 def open_app(source: str | None, device: str | None, out: Path | None, **controls: Any) -> None:
+    elsewhere = {name: controls.pop(name) for name in MACHINE_FLAGS}
     parse_options(Controls, controls)
     if not _has_terminal():
         from acotui.problems.inputs import load
@@ -19,7 +21,14 @@ def open_app(source: str | None, device: str | None, out: Path | None, **control
         if source is not None:
             load(source)  # A mistyped command ends up here, and this says so.
         raise InputError("the app needs a terminal; in a script, use acotui run aco")
-    _run_app(Opening(source, device, controls, out))
+    if not any(each not in (None, ()) for each in elsewhere.values()):
+        _run_app(Opening(source, device, controls, out))
+    from acotui.cli.commands import machines_from
+
+    with machines_from(elsewhere) as machines:
+        machines.connect()
+        machines.tell = None  # From now on the terminal is the app's.
+        _run_app(Opening(source, device, controls, out, machines=machines))
 
 
 def replay(record: str, speed: float) -> None:
@@ -37,7 +46,7 @@ def _has_terminal() -> bool:
     return sys.stdin.isatty() and sys.stderr.isatty()
 
 
-def _run_app(opening: Opening) -> None:
+def _run_app(opening: Opening) -> NoReturn:
     from acotui.tui.app import AcotuiApp
 
     app = AcotuiApp(opening)
@@ -47,10 +56,16 @@ def _run_app(opening: Opening) -> None:
         app.run()
     finally:
         app.session.close()
-        if best := app.session.best:
-            from acotui.cli.commands import conclude
+        try:
+            if best := app.session.best:
+                from acotui.cli.commands import conclude
 
-            conclude(best, opening.out, as_json=False)
+                conclude(best, opening.out, as_json=False)
+        finally:
+            if (experiment := app.session.experiment) and experiment.has_findings:
+                from acotui.cli.experiment_commands import print_outcome
+
+                print_outcome(experiment.state, as_json=False)
     if app.session.refusal:
         raise app.session.refusal
     sys.exit(app.return_code)

@@ -1,24 +1,43 @@
 """What each command does."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
 from acotui.cli import output
+from acotui.cli.flags import MACHINE_FLAGS
 from acotui.devices.inventory import Inventory
 from acotui.errors import DeviceError
 from acotui.problems import DEFAULT_INPUT
 from acotui.problems.inputs import load
 from acotui.problems.tours import order_of
-from acotui.runs import discovery
 from acotui.runs.attended import attend, start_run
 from acotui.runs.controls import Controls
+from acotui.runs.machines import Machines
 from acotui.runs.outputs import save_tour
+from acotui.runs.remote.relay import serve
+from acotui.runs.remote.route import routes_to
 from acotui.runs.result import failure_of
 from acotui.runs.state import RunState
 from acotui.views import units
 from acotui.views.devices import device_report, unavailable_lines
 from acotui.views.palette import TERMINAL
+from acotui.views.report import run_report
 from acotui.views.text import Line, span
+
+
+def machines_from(flags: dict[str, Any]) -> Machines:
+    """Takes their flags out."""
+    routes = routes_to(*map(flags.pop, MACHINE_FLAGS))
+    return Machines(routes, tell=output.print_notice if sys.stderr.isatty() else None)
+
+
+def relay(silent_seconds: float) -> None:
+    serve(silent_seconds)
+
+
+def _live_lines(state: RunState, width: int) -> list[Line]:
+    return run_report(state, TERMINAL, width, live=True)
 
 
 def run(
@@ -33,14 +52,15 @@ def run(
 ) -> None:
     controls = {name: options.pop(name) for name in Controls.__struct_fields__}
     source = DEFAULT_INPUT if source is None else source
-    started = start_run(workload, source, device, controls, options, out, record)
-    try:
-        with output.live_progress() as show_progress:
-            attend(started, show_progress)
-    finally:
-        if started.unkept:
-            output.print_notice(started.unkept)
-        conclude(started.state, out, as_json, evidence)
+    with machines_from(options) as machines:
+        started = start_run(machines, workload, source, device, controls, options, out, record)
+        try:
+            with output.live_progress(_live_lines) as show_progress:
+                attend(started, show_progress)
+        finally:
+            if started.unkept:
+                output.print_notice(started.unkept)
+            conclude(started.state, out, as_json, evidence)
 
 
 def conclude(state: RunState, out: Path | None, as_json: bool, evidence: bool = False) -> None:
@@ -54,13 +74,20 @@ def conclude(state: RunState, out: Path | None, as_json: bool, evidence: bool = 
         raise DeviceError(failure_of(state))
 
 
-def devices(measure: bool, device: str | None, as_json: bool) -> None:
-    inventory = discovery.discover()
+def devices(measure: bool, device: str | None, as_json: bool, **flags: Any) -> None:
+    with machines_from(flags) as machines:
+        machines.connect()
+        _list_devices(machines, measure, device, as_json)
+        machines.check_connected()
+
+
+def _list_devices(machines: Machines, measure: bool, device: str | None, as_json: bool) -> None:
+    inventory = machines.inventory if device is None else machines.complete_inventory()
     listed = list(inventory.devices) if device is None else [inventory.pick(device)]
     failures, measured = [], set()
     for index, each in enumerate(listed if measure else []):
         try:
-            listed[index] = discovery.measure(each)
+            listed[index] = machines.measure(each)
             measured.add(each.id)
         except DeviceError as error:
             failures.append(str(error))

@@ -1,5 +1,8 @@
 """Flags that derive from options structs, and those that commands share."""
 
+from importlib import import_module
+from typing import Any
+
 import click
 import msgspec
 
@@ -9,6 +12,17 @@ from acotui.workloads.options import Tour, options_of
 
 # A shell leaves the tilde of --out=~/best.tour alone.
 FILE = click.types.FuncParamType(user_path)
+MACHINE_FLAGS = ("on", "launcher", "remote_acotui")
+INPUT_HELP = (
+    "INPUT is a TSPLIB file, a sample (ant, archipelago, galaxy, sunflower) or a generator "
+    "(random:N, clustered:N, circle:N, grid:N)."
+)
+
+
+def call(name: str, /, *arguments: Any, **flags: Any) -> None:
+    """`name` is a module of this package and a function in it."""
+    module, function = name.split(".")
+    getattr(import_module(f"acotui.cli.{module}"), function)(*arguments, **flags)
 
 
 def flags_of(struct: type[msgspec.Struct]) -> list[click.Parameter]:
@@ -35,14 +49,43 @@ def json_flag() -> click.Option:
     return click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON object.")
 
 
-def run_flags() -> list[click.Parameter]:
+def tolerance_flag() -> click.Option:
+    text = "A difference this small is none.  [default: 5]"
+    return click.Option(["--tolerance"], type=float, metavar="PERCENT", help=text)
+
+
+def out_flag() -> click.Option:
+    return click.Option(["--out"], type=FILE, metavar="FILE", help="Write the best tour there.")
+
+
+def device_flag(default: str = "the likely fastest", multiple: bool = False) -> click.Option:
+    several = " Repeat it for several, or give all." * multiple
+    text = f"An id such as cuda:0, or gpu, cpu, or part of a name; cpu@2 is two cores.{several}"
+    return click.Option(
+        ["--device"], metavar="DEVICE", multiple=multiple, help=f"{text}  [default: {default}]"
+    )
+
+
+def machine_flags() -> list[click.Parameter]:
     return [
         click.Option(
-            ["--device"],
-            metavar="DEVICE",
-            help="An id such as cuda:0, or gpu, cpu, or part of a name.  "
-            "[default: the likely fastest]",
+            ["--on"],
+            multiple=True,
+            metavar="HOST",
+            help="Add its devices, through ssh. Repeatable.",
         ),
-        *flags_of(Controls),
-        click.Option(["--out"], type=FILE, metavar="FILE", help="Write the best tour there."),
+        click.Option(
+            ["--launcher"],
+            metavar="COMMAND",
+            help="In place of ssh, such as 'srun --gpus=1' or 'kubectl exec -i {host} --'.",
+        ),
+        click.Option(
+            ["--remote-acotui"],
+            metavar="COMMAND",
+            help="What starts acotui there.  [default: acotui]",
+        ),
     ]
+
+
+def run_flags() -> list[click.Parameter]:
+    return [device_flag(), *flags_of(Controls), *machine_flags(), out_flag()]

@@ -4,91 +4,61 @@ import os
 import signal
 import sys
 from functools import partial
-from importlib import import_module
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import click
 
-from acotui.cli.flags import FILE, evidence_flag, flags_of, json_flag, run_flags
+from acotui.cli.flags import (
+    FILE,
+    INPUT_HELP,
+    call,
+    evidence_flag,
+    json_flag,
+    machine_flags,
+    run_flags,
+    tolerance_flag,
+)
+from acotui.cli.workload_commands import GROUPS
 from acotui.errors import AcotuiError
 from acotui.printable import printable
-from acotui.runs.controls import DEFAULT_SECONDS
 from acotui.runs.signals import INTERRUPTED_EXIT_CODE, stop_signals
-from acotui.workloads.registry import WORKLOADS, workload_named
-from acotui.workloads.workload import Workload
 
-_INPUT_HELP = (
-    "INPUT is a TSPLIB file, a sample (ant, archipelago, galaxy, sunflower) or a generator "
-    "(random:N, clustered:N, circle:N, grid:N)."
-)
 _RECORD_HELP = "A run is a file, the start of an id in acotui history, or last, last~1 and so on."
-
-
-def _call(name: str, *arguments: Any, **flags: Any) -> None:
-    """`name` is a module of this package and a function in it."""
-    module, function = name.split(".")
-    getattr(import_module(f"acotui.cli.{module}"), function)(*arguments, **flags)
-
-
-def _workload_command(workload: Workload) -> click.Command:
-    return click.Command(
-        workload.name,
-        callback=partial(_call, "commands.run", workload.name),
-        params=[
-            click.Argument(["source"], metavar="[INPUT]", required=False),
-            *flags_of(workload.options),
-            *run_flags(),
-            click.Option(["--record"], type=FILE, metavar="FILE", help="Keep the run there too."),
-            evidence_flag(),
-            json_flag(),
-        ],
-        help=f"{workload.title}. A step is one {workload.step_name}.\n\n{_INPUT_HELP} With no "
-        f"--steps, --seconds or --target, the run lasts {DEFAULT_SECONDS:g} seconds.",
-    )
-
-
-class _Workloads(click.Group):
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
-        return self.commands[workload_named(cmd_name).name]
 
 
 _COMMANDS = [
     click.Command(
         "app",
-        callback=partial(_call, "app_command.open_app"),
+        callback=partial(call, "app_command.open_app"),
         params=[click.Argument(["source"], metavar="[INPUT]", required=False), *run_flags()],
-        help=f"Open the app; the word app may be left out.\n\n{_INPUT_HELP}",
+        help=f"Open the app; the word app may be left out.\n\n{INPUT_HELP}",
     ),
     click.Command(
         "devices",
-        callback=partial(_call, "commands.devices"),
+        callback=partial(call, "commands.devices"),
         params=[
             click.Option(["--measure"], is_flag=True, help="Measure every ceiling afresh."),
             click.Option(["--device"], metavar="DEVICE", help="Only this one."),
+            *machine_flags(),
             json_flag(),
         ],
         help="List this machine's devices and their specs.",
     ),
-    _Workloads(
-        "run",
-        [_workload_command(workload) for workload in WORKLOADS.values()],
-        help="Run a workload on one device, and profile it.",
-        subcommand_metavar="WORKLOAD [INPUT] [OPTIONS]",
-    ),
+    *GROUPS,
     click.Command(
         "length",
-        callback=partial(_call, "commands.length"),
+        callback=partial(call, "commands.length"),
         params=[
             click.Argument(["source"], metavar="INPUT"),
             click.Argument(["tour"], required=False),
             json_flag(),
         ],
         help="Give a tour's exact length.\n\nWithout TOUR, the cities are taken in file order. "
-        + _INPUT_HELP,
+        + INPUT_HELP,
     ),
     click.Command(
         "history",
-        callback=partial(_call, "record_commands.history"),
+        callback=partial(call, "record_commands.history"),
         params=[
             click.Option(
                 ["--limit"],
@@ -104,13 +74,13 @@ _COMMANDS = [
     ),
     click.Command(
         "show",
-        callback=partial(_call, "record_commands.show"),
+        callback=partial(call, "record_commands.show"),
         params=[click.Argument(["record"], default="last"), evidence_flag(), json_flag()],
         help=f"Print the result of a kept run.\n\n{_RECORD_HELP}",
     ),
     click.Command(
         "replay",
-        callback=partial(_call, "app_command.replay"),
+        callback=partial(call, "app_command.replay"),
         params=[
             click.Argument(["record"], default="last"),
             click.Option(
@@ -121,16 +91,11 @@ _COMMANDS = [
     ),
     click.Command(
         "diff",
-        callback=partial(_call, "record_commands.diff"),
+        callback=partial(call, "record_commands.diff"),
         params=[
             click.Argument(["a"]),
             click.Argument(["b"]),
-            click.Option(
-                ["--tolerance"],
-                type=float,
-                metavar="PERCENT",
-                help="A difference this small is none.  [default: 5]",
-            ),
+            tolerance_flag(),
             click.Option(["--fail-if-slower"], is_flag=True, help="Exit with 1 if B is slower."),
             json_flag(),
         ],
@@ -138,7 +103,7 @@ _COMMANDS = [
     ),
     click.Command(
         "export",
-        callback=partial(_call, "record_commands.export"),
+        callback=partial(call, "record_commands.export"),
         params=[
             click.Argument(["record"]),
             click.Argument(["file"], type=FILE),
@@ -146,6 +111,13 @@ _COMMANDS = [
         ],
         help="Write a run as .md, .csv, .json, .svg (its tour), .trace (for Perfetto) or .html."
         f"\n\n{_RECORD_HELP}",
+    ),
+    # What --on and --launcher start on the other machine.
+    click.Command(
+        "relay",
+        callback=partial(call, "commands.relay"),
+        params=[click.Argument(["silent_seconds"], type=click.FloatRange(0, min_open=True))],
+        hidden=True,
     ),
 ]
 
@@ -162,7 +134,7 @@ cli = click.version_option(package_name="acotui")(
         "acotui",
         _COMMANDS,
         help="Profile OpenCL and CUDA devices by running real solvers on them.\n\n"
-        f"With no command, acotui [INPUT] opens the app. {_INPUT_HELP}",
+        f"With no command, acotui [INPUT] opens the app. {INPUT_HELP}",
         subcommand_metavar="[INPUT | COMMAND ...]",
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 from rich.console import Console, Group
@@ -18,6 +18,8 @@ from acotui.views.report import evidence_report, run_report
 from acotui.views.text import Line
 
 _WIDEST = 100
+
+State = TypeVar("State")
 
 
 def _console(stderr: bool = False) -> Console:
@@ -63,14 +65,18 @@ def print_run(state: RunState, as_json: bool, evidence: bool = False) -> None:
 
 
 @contextmanager
-def live_progress() -> Iterator[Callable[[RunState], None]]:
+def live_progress(draw: Callable[[State, int], list[Line]]) -> Iterator[Callable[[State], None]]:
     """On the error stream, and only if that is a terminal."""
     if not sys.stderr.isatty():
         yield lambda _: None
         return
-    console = _console(stderr=True)
+    console, shown = _console(stderr=True), None
+
+    def show(state: State) -> None:
+        nonlocal shown
+        if state is not shown:
+            shown = state
+            live.update(_rendered(draw(state, min(console.width, _WIDEST))), refresh=True)
+
     with Live(console=console, transient=True, auto_refresh=False, redirect_stdout=False) as live:
-        yield lambda state: live.update(
-            _rendered(run_report(state, TERMINAL, min(console.width, _WIDEST), live=True)),
-            refresh=True,
-        )
+        yield show

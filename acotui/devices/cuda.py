@@ -19,7 +19,7 @@ from acotui.devices.info import DeviceInfo, Driver, pci_address
 from acotui.devices.remembered import build_log
 from acotui.devices.resources import Resources
 from acotui.devices.source import build_failure, file_of, program_source
-from acotui.devices.teams import chosen_shapes, nvidia_shapes
+from acotui.devices.teams import LaunchShape, chosen_shapes, nvidia_shapes, shaped
 from acotui.devices.timers import HostTimer, Timer
 
 # Each takes about a microsecond.
@@ -88,6 +88,7 @@ def _describe(index: int, driver: Driver) -> DeviceInfo:
         hardware=pci_address(*(properties[f"pci{part}ID"] for part in ("Domain", "Bus", "Device"))),
         driver=driver,
         index_in_driver=index,
+        forms=tuple(nvidia_shapes(_architecture(properties))),
     )
     card = nvidia.card_specs(info.hardware, _architecture(properties), info.compute_units)
     # Under MIG the card's bus is wider than the slice that CUDA sees.
@@ -129,6 +130,9 @@ class CudaDevice:
         self._gate = self.build(["portable/gate.cl"], {}).kernel("gate", [opened])
         self._opened = _as_array(opened)
         self.finish()
+
+    def reshape(self, shape: LaunchShape) -> None:
+        self.team = shaped(self.team, nvidia_shapes(_architecture(self.properties)), shape)
 
     def build(self, files: Sequence[str], defines: Defines) -> "CudaProgram":
         source, said = program_source(files, self.team, defines), io.StringIO()

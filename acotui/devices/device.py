@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from acotui.devices.ceilings import Clock
 from acotui.devices.info import DeviceInfo
 from acotui.devices.resources import Resources
-from acotui.devices.teams import TeamShape
+from acotui.devices.teams import LaunchShape, TeamShape
 from acotui.devices.timers import Timer
 
 Defines = Mapping[str, int | str]
@@ -50,6 +50,9 @@ class Device(Protocol):
     team: TeamShape
     # Which clock its timers read. Anyone may change it.
     clock: Clock
+
+    def reshape(self, shape: LaunchShape) -> None:
+        """For the programs that are built from now on."""
 
     def build(self, files: Sequence[str], defines: Defines) -> Program:
         """Compiles files of `kernels/` as one program."""

@@ -1,6 +1,7 @@
 """Facts about the host's processor that OpenCL runtimes leave out or get wrong."""
 
 import os
+import platform
 import sys
 import threading
 from collections.abc import Iterable, Iterator
@@ -12,8 +13,19 @@ from typing import Any
 import psutil
 
 from acotui.devices.info import HOST_CPU, DeviceInfo
+from acotui.errors import DeviceError
 
 _CPU = Path("/sys/devices/system/cpu/cpu0")
+# PoCL's old and new names, and Intel's.
+_THREAD_COUNT_VARIABLES = ("POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT", "DPCPP_CPU_NUM_CUS")
+
+
+def machine_identity() -> str:
+    """Containers on one machine have names of their own, but share its boot."""
+    try:
+        return Path("/proc/sys/kernel/random/boot_id").read_text()
+    except OSError:
+        return platform.node()
 
 
 def cpu_specs(driver_clock_mhz: float | None) -> dict[str, Any]:
@@ -46,6 +58,22 @@ def cache_sizes(cpu: Path) -> dict[str, int]:
 
 def allowed_cores() -> set[int] | None:
     return os.sched_getaffinity(0) if sys.platform == "linux" else None
+
+
+def _is_second_thread(core: int) -> bool:
+    try:
+        siblings = (_CPU.with_name(f"cpu{core}") / "topology/thread_siblings_list").read_text()
+    except OSError:
+        return False
+    return siblings.replace("-", ",").split(",")[0].strip() != str(core)
+
+
+def keep_to_cores(count: int) -> None:
+    """For a worker, before its driver loads. Whole cores come before their second threads."""
+    if (cores := allowed_cores()) is None:
+        raise DeviceError("only on Linux can a run be kept to some of the cores")
+    os.sched_setaffinity(0, sorted(cores, key=lambda core: (_is_second_thread(core), core))[:count])
+    os.environ.update(dict.fromkeys(_THREAD_COUNT_VARIABLES, str(count)))
 
 
 @contextmanager

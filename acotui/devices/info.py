@@ -10,6 +10,8 @@ Api = Literal["cuda", "opencl"]
 Kind = Literal["discrete GPU", "integrated GPU", "CPU", "other"]
 
 HOST_CPU = "host CPU"
+# In place of a host's name, for this machine.
+LOCAL = "local"
 
 
 class Driver(msgspec.Struct, frozen=True):
@@ -55,6 +57,14 @@ class DeviceInfo(msgspec.Struct, frozen=True, kw_only=True):
     same_hardware_as: tuple[str, ...] = ()
     driver: Driver
     index_in_driver: int
+    # The machine that has it, as the user named that. None is this one.
+    host: str | None = None
+    # Its place in the list of all machines' devices.
+    position: int = 0
+    # The forms of team that it can run, best first.
+    forms: tuple[str, ...] = ()
+    # Of a processor that is to use only so many of its cores.
+    core_limit: int | None = None
 
     @property
     def is_pocl(self) -> bool:

@@ -22,7 +22,7 @@ from acotui.devices.remembered import build_log
 from acotui.devices.resources import Resources
 from acotui.devices.self_test import teams_work
 from acotui.devices.source import build_failure, file_of, program_source
-from acotui.devices.teams import TeamShape, chosen_shapes
+from acotui.devices.teams import LaunchShape, TeamShape, chosen_shapes, shaped
 from acotui.devices.timers import HostTimer, Timer
 from acotui.errors import DeviceError
 
@@ -98,12 +98,15 @@ class OpenClDevice:
         self.queue = cl.CommandQueue(
             self._context, properties=cl.command_queue_properties.PROFILING_ENABLE
         )
-        self._options = opencl_specs.build_options(native, team)
+
+    def reshape(self, shape: LaunchShape) -> None:
+        self.team = shaped(self.team, opencl_specs.team_shapes(self.native), shape)
 
     def build(self, files: Sequence[str], defines: Defines) -> "OpenClProgram":
         source = program_source(files, self.team, defines)
+        options = opencl_specs.build_options(self.native, self.team)
         try:
-            program = cl.Program(self._context, source).build(self._options)
+            program = cl.Program(self._context, source).build(options)
         except cl.Error as error:
             raise build_failure(str(error)) from None
         said = program.get_build_info(self.native, cl.program_build_info.LOG)

@@ -79,6 +79,7 @@ def describe(device: Any, driver: Driver, index: int) -> DeviceInfo:
         hardware=_pci_address(device),
         driver=driver,
         index_in_driver=index,
+        forms=tuple(team_shapes(device)),
     )
     if kind == "CPU":
         # A CPU runtime gives its own maker as the vendor of anyone's processor.
@@ -120,7 +121,7 @@ def build_options(device: Any, team: TeamShape) -> list[str]:
     options = ["-cl-std=CL2.0" if needs_version_2 else "-cl-std=CL1.2"]
     if _nvidia_architecture(device):
         # As many as CUDA's launch bounds allow. With fewer, loads cannot overlap.
-        options.append("-cl-nv-maxrregcount=96")
+        options.append(f"-cl-nv-maxrregcount={team.most_registers}")
         # Only its log tells how many a kernel has.
         options.append("-cl-nv-verbose")
     if team.form == "group" and _kind(device) == "CPU" and "Intel" in device.platform.name:

@@ -14,7 +14,7 @@ from acotui.devices.info import DeviceInfo
 from acotui.devices.teams import FORM_VARIABLE
 
 
-def _file_for(folder: str, device: DeviceInfo, *more: object) -> Path:
+def file_for(folder: str, device: DeviceInfo, *more: object) -> Path:
     identity = [device.name, device.runtime, device.driver_version, device.hardware, *more]
     key = hashlib.sha256(repr(identity).encode()).hexdigest()
     return user_cache_path("acotui") / folder / key[:24]
@@ -30,7 +30,7 @@ def _ceilings_file(device: DeviceInfo) -> Path:
     """Ceilings hold only for the form of team, and the cores, that they were measured with."""
     cores = allowed_cores() if device.kind == "CPU" else None
     form = os.environ.get(FORM_VARIABLE) or None
-    return _file_for("ceilings", device, device.compute_units, cores and len(cores), form)
+    return file_for("ceilings", device, device.compute_units, cores and len(cores), form)
 
 
 def recall_ceilings(device: DeviceInfo) -> Ceilings | None:
@@ -51,7 +51,7 @@ def remember_ceilings(device: DeviceInfo, ceilings: Ceilings) -> None:
 
 def build_log(device: DeviceInfo, source: str, fresh_log: str) -> str:
     """A driver that finds a program in its cache has nothing to say, so the first log is kept."""
-    file = _file_for("build logs", device, source)
+    file = file_for("build logs", device, source)
     if fresh_log := fresh_log.strip("\0 \n"):
         _keep(file, fresh_log.encode(errors="replace"))
         return fresh_log

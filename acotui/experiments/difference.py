@@ -1,13 +1,12 @@
 """Whether one recorded run was slower than another."""
 
 from collections.abc import Sequence
-from typing import Literal
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from acotui.errors import InputError
+from acotui.experiments.ratios import Interval, Outcome, Ratio, check_tolerance, with_interval
 from acotui.profiling.timings import WARM_UP_SECONDS
 from acotui.runs.result import Result, result_of
 from acotui.runs.spec import RunSpec
@@ -15,11 +14,7 @@ from acotui.runs.state import RunState
 from acotui.workloads.options import tour_option_names
 from acotui.workloads.registry import workload_named
 
-DEFAULT_TOLERANCE_PERCENT = 5.0
-_FEWEST_BLOCKS, _MOST_BLOCKS = 3, 8
-_CONFIDENCE = 0.95
-
-Outcome = Literal["slower", "faster", "too close to call", "too short to tell"]
+_MOST_BLOCKS = 8
 
 
 class Difference(msgspec.Struct, frozen=True, kw_only=True):
@@ -31,7 +26,7 @@ class Difference(msgspec.Struct, frozen=True, kw_only=True):
     outcome: Outcome
     # B's time over A's for the steps that both took, and its 95% interval.
     ratio: float | None = None
-    interval: tuple[float, float] | None = None
+    interval: Interval | None = None
     tolerance_percent: float
 
 
@@ -62,15 +57,11 @@ def _curve(states: Sequence[RunState]) -> NDArray[np.float64]:
     return np.array(sorted({0: 0.0, **reached}.items())).T
 
 
-def _ratio(
-    a: NDArray[np.float64], b: NDArray[np.float64]
-) -> tuple[float | None, tuple[float, float] | None]:
+def _ratio(a: NDArray[np.float64], b: NDArray[np.float64]) -> Ratio:
     """Later steps can be quicker than early ones, so blocks of the same steps are paired."""
-    from scipy.special import stdtrit
-
     last = min(a[0, -1], b[0, -1])
     if not last:
-        return None, None
+        return Ratio()
     warm = max(np.interp(WARM_UP_SECONDS, seconds, steps) for steps, seconds in (a, b))
     first = min(warm, last / 2)
     reports = min(int(((first < steps) & (steps <= last)).sum()) for steps, _ in (a, b))
@@ -78,33 +69,22 @@ def _ratio(
     blocks = max(1, min(_MOST_BLOCKS, reports // 2))
     edges = np.linspace(first, last, blocks + 1)
     of_a, of_b = (np.diff(np.interp(edges, *curve)) for curve in (a, b))
-    ratio = float(of_b.sum() / of_a.sum())
-    if blocks < _FEWEST_BLOCKS:
-        return ratio, None
-    error = np.log(of_b / of_a).std(ddof=1) / np.sqrt(blocks)
-    factor = float(np.exp(stdtrit(blocks - 1, (1 + _CONFIDENCE) / 2) * error))
-    return ratio, (ratio / factor, ratio * factor)
+    return with_interval(float(of_b.sum() / of_a.sum()), of_b / of_a)
 
 
 def difference(
     a: Sequence[RunState], b: Sequence[RunState], tolerance_percent: float
 ) -> Difference:
     """The interval sees only how each run varied within itself. The tolerance is for the rest."""
-    if not 0 <= tolerance_percent < np.inf:
-        raise InputError(f"tolerance must be a percentage from 0 up, not {tolerance_percent:g}")
+    check_tolerance(tolerance_percent)
     unlike = _unlike(a[-1], b[-1])
-    ratio, interval = (None, None) if "workload" in unlike else _ratio(_curve(a), _curve(b))
-    margin = 1 + tolerance_percent / 100
-    outcome: Outcome = "too short to tell"
-    if interval:
-        is_slower, is_faster = interval[0] > margin, interval[1] < 1 / margin
-        outcome = "slower" if is_slower else "faster" if is_faster else "too close to call"
+    ratio = Ratio() if "workload" in unlike else _ratio(_curve(a), _curve(b))
     return Difference(
         a=result_of(a[-1]),
         b=result_of(b[-1]),
         unlike=unlike,
-        outcome=outcome,
-        ratio=ratio,
-        interval=interval,
+        outcome=ratio.outcome(tolerance_percent),
+        ratio=ratio.value,
+        interval=ratio.interval,
         tolerance_percent=tolerance_percent,
     )

@@ -3,24 +3,37 @@
 import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, TypeVar
 
 from msgspec.structs import replace
 
 from acotui.problems.inputs import Input, load
 from acotui.runs.controls import Controls
-from acotui.runs.discovery import discover
+from acotui.runs.machines import Machines
 from acotui.runs.outputs import check_outputs
 from acotui.runs.run import Run
 from acotui.runs.spec import make_spec
-from acotui.runs.state import RunState
 from acotui.workloads.options import parse_options, tour_option
 from acotui.workloads.registry import workload_named
 
 _WATCH_SECONDS = 0.1
 
+State_co = TypeVar("State_co", covariant=True)
+
+
+class Ongoing(Protocol[State_co]):
+    """A run, or an experiment."""
+
+    @property
+    def state(self) -> State_co: ...
+
+    def stop(self) -> None: ...
+
+    def wait(self, seconds: float | None = None) -> bool: ...
+
 
 def start_run(
+    machines: Machines,
     workload: str,
     source: Input,
     device: str | None,
@@ -37,17 +50,17 @@ def start_run(
     # The improved tour may take the place of the one it came from, but a record may not.
     if brought := tour_option(parsed):
         check_outputs(brought[1], record)
-    chosen = discover().pick(device)
+    chosen = machines.complete_inventory().pick(device)
     spec = make_spec(
         workload, options, parsed_controls, cities, chosen, needs_end=True, source=source
     )
     if spec.origin and out and spec.origin.start == os.path.realpath(out):
         # The improved tour will take its place, so no command can start from it again.
         spec = replace(spec, origin=replace(spec.origin, start=None))
-    return Run(spec, record)
+    return machines.start(spec, record)
 
 
-def attend(run: Run, watch: Callable[[RunState], object]) -> None:
+def attend(run: Ongoing[State_co], watch: Callable[[State_co], object]) -> None:
     """Waits for the end. Whatever is raised meanwhile, Ctrl-C included, stops the run first."""
     try:
         while not run.wait(_WATCH_SECONDS):

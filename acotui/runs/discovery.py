@@ -1,40 +1,51 @@
 """Asks each driver for its devices, and a device for its ceilings, each in a worker of its own."""
 
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, suppress
 
 from msgspec.structs import replace
 
 from acotui.devices.drivers import installed_drivers, no_opencl
 from acotui.devices.info import DeviceInfo, Unavailable
 from acotui.devices.inventory import Inventory, take_inventory
-from acotui.devices.remembered import recall_ceilings, remember_ceilings
+from acotui.devices.remembered import recall_ceilings
 from acotui.devices.theoretical import with_ceilings
 from acotui.errors import DeviceError, InputError
 from acotui.runs.messages import Command, Ended, Event, ListDevices, Listed, Measure, Measured
-from acotui.runs.process import WorkerProcess
+from acotui.runs.process import Worker, WorkerProcess
 
 TIMEOUT_VARIABLE = "ACOTUI_DRIVER_SECONDS"
 _LISTING_SECONDS = 15.0
 _LONGEST_SECONDS = 86_400.0
 # Measuring compiles kernels too.
-_MEASURING_FACTOR = 4
+_MEASURING_FACTOR, _SETTING_UP_FACTOR = 4, 8
+
+
+def seconds_from(variable: str, default: float) -> float:
+    text = os.environ.get(variable) or default
+    with suppress(ValueError):
+        if float(text) > 0:
+            return min(float(text), _LONGEST_SECONDS)
+    raise InputError(f"{variable} must be a number above 0, not {text!r}")
 
 
 def _listing_seconds() -> float:
-    text = os.environ.get(TIMEOUT_VARIABLE) or _LISTING_SECONDS
-    try:
-        return min(float(text), _LONGEST_SECONDS)
-    except ValueError:
-        raise InputError(f"{TIMEOUT_VARIABLE} must be a number, not {text!r}") from None
+    return seconds_from(TIMEOUT_VARIABLE, _LISTING_SECONDS)
 
 
-def _answers(jobs: Sequence[Command], seconds: float) -> Iterator[Event]:
+def setting_up_seconds() -> float:
+    """For a worker that others wait for."""
+    return _SETTING_UP_FACTOR * _listing_seconds()
+
+
+def _answers(
+    jobs: Sequence[Command], seconds: float, start: Callable[[Command], Worker] = WorkerProcess
+) -> Iterator[Event]:
     """Runs the jobs side by side, and gives each one's only event."""
     hung = Ended("failed", f"no answer within {seconds:g} s ({TIMEOUT_VARIABLE} sets the limit)")
     with ExitStack() as stack:
-        workers = [stack.enter_context(WorkerProcess(job)) for job in jobs]
+        workers = [stack.enter_context(start(job)) for job in jobs]
         for worker in workers:
             worker.kill_after(seconds, hung)
         for worker in workers:
@@ -60,11 +71,10 @@ def discover() -> Inventory:
     return take_inventory(found, unavailable)
 
 
-def measure(device: DeviceInfo) -> DeviceInfo:
+def measure(device: DeviceInfo, start: Callable[[Command], Worker] = WorkerProcess) -> DeviceInfo:
     """The device with fresh ceilings, which are remembered."""
-    [answer] = _answers([Measure(device)], _MEASURING_FACTOR * _listing_seconds())
+    [answer] = _answers([Measure(device)], _MEASURING_FACTOR * _listing_seconds(), start)
     if not isinstance(answer, Measured):
         cause = answer.error if isinstance(answer, Ended) else answer
         raise DeviceError(f"{device.id} ({device.name}) could not be measured: {cause}")
-    remember_ceilings(device, answer.ceilings)
     return with_ceilings(device, answer.ceilings)

@@ -8,7 +8,9 @@ from time import perf_counter, sleep
 import msgspec
 from msgspec.structs import replace
 
+from acotui.devices.ceilings import Ceilings
 from acotui.devices.device import Device
+from acotui.devices.remembered import recall_ceilings
 from acotui.devices.sensors.monitor import INTERVAL_S, Monitor
 from acotui.errors import WrongAnswerError
 from acotui.problems.cities import Integers
@@ -53,18 +55,16 @@ class Engine:
         emit: Callable[[Event], None],
         commands: SimpleQueue[Command],
     ) -> None:
-        started = perf_counter()
+        self._started = perf_counter()
         self._spec, self._emit, self._commands = spec, emit, commands
         device = open_device()
-        ceilings = spec.device.measured
-        if not (ceilings and ceilings.are_worth_keeping):
-            emit(Entered("measuring"))
-            ceilings = measure_ceilings(device, thorough=False)
-            emit(Measured(ceilings))
+        ceilings = self._find_ceilings(device)
         emit(Entered("building"))
+        if spec.shape:
+            device.reshape(spec.shape)
         # From now on, so that the shortest run has readings.
         self._sensing = ExitStack()
-        self._monitor = self._sensing.enter_context(Monitor(spec.device))
+        self._monitor = self._sensing.enter_context(Monitor(spec.device, spec.companions))
         workload = workload_named(spec.workload)
         options = msgspec.convert(spec.options, workload.options)
         self._meter = Meter(device, ceilings)
@@ -82,18 +82,38 @@ class Engine:
         self._glimpse: Integers | None = None
         self._readings = Readings()
         self._phase: Phase = "building"
-        self._stopped = False
+        self._stopped: Ending | None = None
         self._lap_started = self._ready_at = perf_counter()
-        self._setup_seconds = self._lap_started - started
+        self._setup_seconds = self._lap_started - self._started
+
+    def _find_ceilings(self, device: Device) -> Ceilings:
+        listed = self._spec.device.measured
+        # They may have been measured since the device was listed.
+        known = (each for each in (listed, recall_ceilings(device.info)) if each)
+        ceilings = next((each for each in known if each.are_worth_keeping), None)
+        if ceilings is None:
+            self._emit(Entered("measuring"))
+            return self._measure(device)
+        if ceilings is not listed:
+            self._emit(Measured(ceilings))
+        return ceilings
+
+    def _measure(self, device: Device) -> Ceilings:
+        ceilings = measure_ceilings(device, thorough=False, companions=self._spec.companions)
+        self._emit(Measured(ceilings))
+        return ceilings
 
     def run(self) -> None:
         try:
             with self._sensing:
-                ending = self._start_slowly() or self._run_flat_out()
+                ending = self._work()
             self._books.book(self._seconds)
         finally:
             self._send()
         self._emit(Ended(ending))
+
+    def _work(self) -> Ending:
+        return self._start_slowly() or self._run_flat_out()
 
     def _start_slowly(self) -> Ending | None:
         """A tour takes shape in its first steps, which would be over before the first frame.
@@ -174,7 +194,7 @@ class Engine:
         overtime = _OVERTIME_SECONDS if self._fraction else 0
         if controls.seconds is not None and self._seconds >= controls.seconds + overtime:
             return "seconds"
-        return "stopped" if self._stopped else None
+        return self._stopped
 
     def _checkpoint(self) -> None:
         """Waits for the device and takes stock. Checking and pausing are off the clock."""
@@ -184,7 +204,7 @@ class Engine:
         self._books.book_if_due(self._seconds + perf_counter() - self._lap_started)
         self._steps, self._fraction, self._readings = report.steps, report.fraction, report.readings
         self._unsent_series = joined(self._unsent_series, report.series)
-        self._seconds += self._lap()
+        self._count_report(self._lap())
         if not self._fraction:
             self._step_seconds = self._seconds
         if best := report.improved:
@@ -197,6 +217,10 @@ class Engine:
         if perf_counter() - self._sent_at > _REPORT_SECONDS / 2:
             self._send()
         self._obey()
+
+    def _count_report(self, seconds: float) -> None:
+        """Of the batch and the report after it."""
+        self._seconds += seconds
 
     def _lap(self) -> float:
         started, self._lap_started = self._lap_started, perf_counter()
@@ -245,4 +269,4 @@ class Engine:
                 while isinstance(command, Pause):
                     command = self._commands.get()
                 self._enter(phase)
-            self._stopped = isinstance(command, Stop)
+            self._stopped = command.ending if isinstance(command, Stop) else None

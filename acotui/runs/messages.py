@@ -43,11 +43,18 @@ class Resume(Message, frozen=True):
     pass
 
 
+class Turn(Message, frozen=True):
+    """Work up to a step, or for so long and at least one step, and then wait."""
+
+    until_step: int = 2**62
+    seconds: float = 1e9
+
+
 class Stop(Message, frozen=True):
-    pass
+    ending: Ending = "stopped"
 
 
-Command = ListDevices | Measure | Start | Pause | Resume | Stop
+Command = ListDevices | Measure | Start | Pause | Resume | Turn | Stop
 
 
 class Listed(Message, frozen=True):
@@ -65,6 +72,10 @@ class Built(Message, frozen=True):
 
 class Entered(Message, frozen=True):
     phase: Phase
+
+
+class Waiting(Message, frozen=True):
+    """For a turn. Records leave it out."""
 
 
 class Improved(Message, frozen=True):
@@ -102,4 +113,4 @@ class Ended(Message, frozen=True):
     error: str | None = None
 
 
-Event = Listed | Measured | Built | Entered | Improved | Progress | Ended
+Event = Listed | Measured | Built | Entered | Waiting | Improved | Progress | Ended

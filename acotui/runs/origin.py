@@ -7,21 +7,30 @@ from datetime import UTC, datetime
 from importlib import metadata
 
 import msgspec
+from msgspec.structs import asdict, replace
 
 from acotui.problems.paths import user_path
 
 _PACKAGES = ("acotui", "numpy", "pyopencl")
 
 
-class Origin(msgspec.Struct, frozen=True, kw_only=True):
-    id: str
-    started: datetime
+class Setting(msgspec.Struct, frozen=True, kw_only=True):
     host: str
     system: str
     versions: dict[str, str]
+
+
+class Origin(Setting, frozen=True, kw_only=True):
+    id: str
+    started: datetime
     # The input and the tour that was brought, as a command in any folder could name them.
     source: str | None = None
     start: str | None = None
+    # The flags that reach the machine, if it was another.
+    reach: tuple[str, ...] = ()
+
+    def moved_to(self, setting: Setting, reach: tuple[str, ...]) -> "Origin":
+        return replace(self, **asdict(setting), reach=reach)
 
 
 def _lasting_name(given: object) -> str | None:
@@ -37,14 +46,20 @@ def _lasting_name(given: object) -> str | None:
     return name if name.isprintable() else None
 
 
-def origin_now(source: object, start: object) -> Origin:
+def setting_here() -> Setting:
     versions = {name: metadata.version(name) for name in _PACKAGES}
-    return Origin(
-        id=secrets.token_hex(4),
-        started=datetime.now(UTC),
+    return Setting(
         host=platform.node(),
         system=f"{platform.system()} {platform.release()} {platform.machine()}",
         versions={**versions, "python": platform.python_version()},
+    )
+
+
+def origin_now(source: object, start: object) -> Origin:
+    return Origin(
+        **asdict(setting_here()),
+        id=secrets.token_hex(4),
+        started=datetime.now(UTC),
         source=_lasting_name(source),
         start=_lasting_name(start),
     )

@@ -5,21 +5,90 @@ import signal
 import subprocess
 import sys
 import threading
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import suppress
 from queue import SimpleQueue
+from typing import Self
 
 from acotui.runs import wire
 from acotui.runs.messages import Command, Ended, Event
 
 _LAST_WORDS_BYTES = 2000
-_EXIT_SECONDS = 2
+EXIT_SECONDS = 2
 
 
-class WorkerProcess:
+class Worker(ABC):
     """Starts on its job at once. No method but `events` waits for the worker's own progress."""
 
+    def __init__(self) -> None:
+        self._deadlines: list[threading.Timer] = []
+
+    @abstractmethod
+    def send(self, command: Command) -> None: ...
+
+    @abstractmethod
+    def events(self) -> Iterator[Event]:
+        """Ends with an Ended of its own if the worker goes without one."""
+
+    @abstractmethod
+    def kill(self, verdict: Ended) -> None:
+        """From any thread. `events` then ends with the verdict, unless it has ended already."""
+
+    @abstractmethod
+    def _end(self) -> None: ...
+
+    def kill_after(self, seconds: float, verdict: Ended) -> None:
+        deadline = threading.Timer(seconds, self.kill, [verdict])
+        deadline.daemon = True
+        self._deadlines.append(deadline)
+        deadline.start()
+
+    def close(self) -> None:
+        for deadline in self._deadlines:
+            deadline.cancel()
+        self._end()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+class LastWords:
+    """The end of what a process prints on its error stream, which must never fill up."""
+
+    def __init__(self) -> None:
+        self._bytes = b""
+        self._drained = threading.Event()
+
+    def drain(self, process: subprocess.Popen[bytes]) -> None:
+        def keep_reading() -> None:
+            assert process.stderr
+            with process.stderr as stream:
+                while more := os.read(stream.fileno(), 2**16):
+                    self._bytes = (self._bytes + more)[-_LAST_WORDS_BYTES:]
+            self._drained.set()
+
+        threading.Thread(target=keep_reading, daemon=True).start()
+
+    @property
+    def line(self) -> str:
+        return self._bytes.decode(errors="replace").strip().rpartition("\n")[2]
+
+    def in_the_end(self) -> str:
+        self._drained.wait(EXIT_SECONDS)
+        return self._bytes.decode(errors="replace")
+
+    def after(self, cause: str) -> str:
+        self.in_the_end()
+        return f"{cause}; it last printed: {self.line}" if self.line else cause
+
+
+class WorkerProcess(Worker):
     def __init__(self, job: Command) -> None:
+        super().__init__()
         self._process = subprocess.Popen(
             # -P: a file in the user's folder must not stand in for a module.
             [sys.executable, "-P", "-m", "acotui.runs.worker"],
@@ -31,12 +100,10 @@ class WorkerProcess:
             # Ctrl-C is for the front end, which asks for the best tour before it ends the worker.
             process_group=0,
         )
-        self._last_words = b""
+        self._last_words = LastWords()
+        self._last_words.drain(self._process)
         self._verdict: Ended | None = None
-        self._deadlines: list[threading.Timer] = []
         self._outbox: SimpleQueue[Command | None] = SimpleQueue()
-        self._drain = threading.Thread(target=self._drain_errors, daemon=True)
-        self._drain.start()
         threading.Thread(target=self._deliver, daemon=True).start()
         self.send(job)
 
@@ -49,14 +116,7 @@ class WorkerProcess:
             while command := self._outbox.get():
                 wire.send(stream, command)
 
-    def _drain_errors(self) -> None:
-        assert self._process.stderr
-        with self._process.stderr as stream:
-            while text := os.read(stream.fileno(), 2**16):
-                self._last_words = (self._last_words + text)[-_LAST_WORDS_BYTES:]
-
     def events(self) -> Iterator[Event]:
-        """Ends with an Ended of its own if the worker goes without one."""
         assert self._process.stdout
         for event in wire.receive(self._process.stdout, Event):
             yield event
@@ -66,37 +126,23 @@ class WorkerProcess:
 
     def _cause_of_death(self) -> str:
         try:
-            code = self._process.wait(_EXIT_SECONDS)
+            code = self._process.wait(EXIT_SECONDS)
         except subprocess.TimeoutExpired:
             return "the worker closed its output"
-        self._drain.join(_EXIT_SECONDS)
         cause = f"the worker exited with code {code}"
         if code < 0:
             cause = f"the worker died of signal {-code} ({signal.strsignal(-code)})"
-        said = self._last_words.decode(errors="replace").strip().rpartition("\n")[2]
-        return f"{cause}; it last printed: {said}" if said else cause
+        return self._last_words.after(cause)
 
     def kill(self, verdict: Ended) -> None:
-        """From any thread. `events` then ends with the verdict, unless it has ended already."""
         self._verdict = verdict
         self._process.kill()
 
-    def kill_after(self, seconds: float, verdict: Ended) -> None:
-        deadline = threading.Timer(seconds, self.kill, [verdict])
-        deadline.daemon = True
-        self._deadlines.append(deadline)
-        deadline.start()
-
-    def __enter__(self) -> "WorkerProcess":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        for deadline in self._deadlines:
-            deadline.cancel()
+    def _end(self) -> None:
         self._outbox.put(None)
         self._process.kill()
         # A process stuck inside a kernel driver cannot die, and must not hold the front end.
         with suppress(subprocess.TimeoutExpired):
-            self._process.wait(_EXIT_SECONDS)
-        assert self._process.stdout
-        self._process.stdout.close()
+            self._process.wait(EXIT_SECONDS)
+            assert self._process.stdout
+            self._process.stdout.close()

@@ -10,6 +10,7 @@ from msgspec.structs import asdict
 from acotui.devices.ceilings import Clock
 from acotui.devices.info import DeviceInfo
 from acotui.devices.sensors.conditions import Conditions
+from acotui.devices.teams import LaunchShape
 from acotui.profiling.profile import Row, Span
 from acotui.runs.messages import Ending
 from acotui.runs.state import RunState
@@ -32,6 +33,7 @@ class Result(msgspec.Struct, frozen=True, kw_only=True):
     input: InputSummary
     device: DeviceInfo
     options: dict[str, Any]
+    tuned_shape: LaunchShape | None
     seed: int
     ending: Ending | None
     error: str | None
@@ -75,7 +77,7 @@ def _command(state: RunState) -> str | None:
     flags = {**spec.options, "device": spec.device.id, "seed": spec.controls.seed}
     flags |= dict.fromkeys(tour_option_names(workload_named(spec.workload).options), origin.start)
     flags |= {"steps": state.clock.steps} if state.clock.steps else asdict(spec.controls)
-    words = ["acotui", "run", spec.workload, origin.source]
+    words = ["acotui", "run", spec.workload, origin.source, *origin.reach]
     for name, value in flags.items():
         flag = name.replace("_", "-")
         if isinstance(value, bool):
@@ -98,6 +100,7 @@ def result_of(state: RunState) -> Result:
         input=InputSummary(cities.name, cities.size),
         device=spec.device,
         options=spec.options,
+        tuned_shape=spec.shape,
         seed=spec.controls.seed,
         ending=state.ending,
         error=state.error,

@@ -1,16 +1,26 @@
 """A run in progress. It follows its worker on a thread, so any caller can poll or wait."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from acotui.devices.remembered import remember_ceilings
 from acotui.errors import InputError
 from acotui.runs import history
-from acotui.runs.messages import Ended, Event, Measured, Pause, Resume, Start, Stop
+from acotui.runs.messages import (
+    Command,
+    Ended,
+    Ending,
+    Event,
+    Pause,
+    Resume,
+    Start,
+    Stop,
+    Turn,
+    Waiting,
+)
 from acotui.runs.outputs import open_record
-from acotui.runs.process import WorkerProcess
+from acotui.runs.process import Worker, WorkerProcess
 from acotui.runs.recorder import Recorder
 from acotui.runs.spec import RunSpec
 from acotui.runs.state import RunState, fold
@@ -21,7 +31,12 @@ _SILENT_SECONDS, _TICKS = 20.0, 20
 
 
 class Run:
-    def __init__(self, spec: RunSpec, record: Path | None = None) -> None:
+    def __init__(
+        self,
+        spec: RunSpec,
+        record: Path | None = None,
+        start: Callable[[Command], Worker] = WorkerProcess,
+    ) -> None:
         # Replaced whole at each event, so a reader always holds a consistent picture.
         self.state = RunState(spec)
         try:
@@ -35,7 +50,10 @@ class Run:
         with self._keeping():
             self._keeper = history.recorder_for(spec)
         self._done = threading.Event()
-        self._worker = WorkerProcess(Start(spec))
+        self.is_waiting = False
+        # Called when it starts to wait for a turn, and when it has ended.
+        self.on_rest: Callable[[], object] = lambda: None
+        self._worker = start(Start(spec))
         threading.Thread(target=self._follow, daemon=True).start()
         threading.Thread(target=self._watch_for_silence, daemon=True).start()
 
@@ -51,9 +69,10 @@ class Run:
         seen, silent_ticks = self.state, 0
         while not self._done.wait(_SILENT_SECONDS / _TICKS):
             is_silent = self.state is seen and seen.phase in ("slow start", "running")
+            is_silent &= not self.is_waiting
             seen, silent_ticks = self.state, silent_ticks + 1 if is_silent else 0
             if silent_ticks >= _TICKS:
-                self._worker.kill(Ended("failed", f"the device hung for {_SILENT_SECONDS:g} s"))
+                self.fail(f"the device hung for {_SILENT_SECONDS:g} s")
 
     def _follow(self) -> None:
         try:
@@ -68,11 +87,14 @@ class Run:
             for recorder in filter(None, (self._recorder, self._keeper)):
                 recorder.close()
             self._done.set()
+            self.on_rest()
 
     def _take(self, event: Event) -> None:
+        if isinstance(event, Waiting):
+            self.is_waiting = True
+            self.on_rest()
+            return
         self.state = fold(self.state, event)
-        if isinstance(event, Measured):
-            remember_ceilings(self.state.spec.device, event.ceilings)
         if self._keeper and not self.unkept:
             with self._keeping():
                 self._keeper.add(event)
@@ -88,11 +110,18 @@ class Run:
     def resume(self) -> None:
         self._worker.send(Resume())
 
-    def stop(self) -> None:
+    def give_turn(self, turn: Turn) -> None:
+        self.is_waiting = False
+        self._worker.send(turn)
+
+    def stop(self, ending: Ending = "stopped") -> None:
         """Returns at once. The run ends with its best so far, whether or not the worker answers."""
-        self._worker.send(Stop())
+        self._worker.send(Stop(ending))
         has_work_to_report = self.state.phase in ("slow start", "running", "paused")
-        self._worker.kill_after(_STOP_SECONDS if has_work_to_report else 0, Ended("stopped"))
+        self._worker.kill_after(_STOP_SECONDS if has_work_to_report else 0, Ended(ending))
+
+    def fail(self, cause: str) -> None:
+        self._worker.kill(Ended("failed", cause))
 
     def wait(self, seconds: float | None = None) -> bool:
         """Whether the run has ended and its worker is gone."""

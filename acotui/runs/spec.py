@@ -8,12 +8,14 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from acotui.devices.info import DeviceInfo
+from acotui.devices.teams import LaunchShape
 from acotui.errors import InputError
 from acotui.printable import printable
 from acotui.problems.cities import Cities, Integers
 from acotui.problems.tours import order_of
 from acotui.runs.controls import Controls
 from acotui.runs.origin import Origin, origin_now
+from acotui.workloads import tuned
 from acotui.workloads.options import parse_options, tour_option
 from acotui.workloads.registry import workload_named
 from acotui.workloads.workload import Job
@@ -30,11 +32,18 @@ class RunSpec(msgspec.Struct, frozen=True, kw_only=True):
     watched: bool = False
     start: Integers | None = None
     origin: Origin | None = None
+    # One that tuning has found, or is trying.
+    shape: LaunchShape | None = None
+    # It works only when given a turn, beside so many other workers on its hardware.
+    takes_turns: bool = False
+    companions: int = 0
 
     @property
     def job(self) -> Job:
         controls = self.controls
-        return Job(self.cities, controls.seed, controls.steps, controls.seconds, self.start)
+        return Job(
+            self.cities, controls.seed, controls.steps, controls.seconds, self.start, self.shape
+        )
 
 
 def make_spec(
@@ -45,8 +54,12 @@ def make_spec(
     device: DeviceInfo,
     needs_end: bool = False,
     source: object = None,
+    shape: LaunchShape | None = None,
 ) -> RunSpec:
-    """Raises InputError for whatever the workload cannot do there. `source` gave the cities."""
+    """Raises InputError for whatever the workload cannot do there. `source` gave the cities.
+
+    Without a `shape`, it has the one that tuning has found, if any.
+    """
     is_below_optimum = controls.target is not None and controls.target < (cities.optimum or 0)
     if is_below_optimum and controls.steps is None and controls.seconds is None:
         raise InputError(f"the run would never end: no tour is shorter than {cities.optimum}")
@@ -68,6 +81,7 @@ def make_spec(
         device=device,
         start=start,
         origin=origin_now(source, brought and brought[1]),
+        shape=shape or tuned.recall(device, workload, asdict(parsed), cities.size),
     )
     resolved = workload.implementation().resolve(parsed, spec.job, device)
     return replace(spec, options=asdict(resolved))

@@ -12,7 +12,9 @@ from queue import SimpleQueue
 
 from acotui.devices.device import Device
 from acotui.devices.drivers import DriverUnavailableError, load_backend
+from acotui.devices.host import keep_to_cores
 from acotui.devices.info import DeviceInfo, Unavailable
+from acotui.devices.remembered import remember_ceilings
 from acotui.errors import AcotuiError, WrongAnswerError
 from acotui.runs import wire
 from acotui.runs.engine import Engine
@@ -26,6 +28,7 @@ from acotui.runs.messages import (
     Measured,
     Start,
 )
+from acotui.runs.turns import TurnEngine
 from acotui.workloads.ceilings.survey import measure_ceilings
 
 _WATCHED_NICENESS = 15
@@ -41,7 +44,15 @@ def _listen(commands: SimpleQueue[Command]) -> None:
 
 
 def _open(info: DeviceInfo) -> Device:
+    if info.core_limit:
+        keep_to_cores(info.core_limit)
     return load_backend(info.driver).open_device(info)
+
+
+def _remembering(emit: Callable[[Event], None], device: DeviceInfo, event: Event) -> None:
+    if isinstance(event, Measured):
+        remember_ceilings(device, event.ceilings)
+    emit(event)
 
 
 def _do_job(commands: SimpleQueue[Command], emit: Callable[[Event], None]) -> None:
@@ -52,12 +63,14 @@ def _do_job(commands: SimpleQueue[Command], emit: Callable[[Event], None]) -> No
             except DriverUnavailableError as error:
                 emit(Listed(unavailable=Unavailable(driver.name, error.reason, error.fix)))
         case Measure(device):
-            emit(Measured(measure_ceilings(_open(device), thorough=True)))
+            _remembering(emit, device, Measured(measure_ceilings(_open(device), thorough=True)))
         case Start(spec):
             # Keys must answer while every core is busy. The driver's threads inherit this.
             if spec.watched and spec.device.kind == "CPU" and sys.platform != "win32":
                 os.nice(_WATCHED_NICENESS)
-            Engine(spec, partial(_open, spec.device), emit, commands).run()
+            engine = TurnEngine if spec.takes_turns else Engine
+            emit = partial(_remembering, emit, spec.device)
+            engine(spec, partial(_open, spec.device), emit, commands).run()
 
 
 def main() -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from asyncio import get_running_loop
 from contextlib import suppress
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, Literal
@@ -18,7 +19,8 @@ from acotui.problems import DEFAULT_INPUT
 from acotui.runs.signals import INTERRUPTED_EXIT_CODE, stop_signals
 from acotui.tui import hints
 from acotui.tui.panel import TALL_ROWS, Panel
-from acotui.tui.session import Opening, Request, Session
+from acotui.tui.requests import Kind, Opening, Request
+from acotui.tui.session import Session
 from acotui.tui.setup import DeviceList, SetupView
 from acotui.tui.stage import Stage, View
 from acotui.tui.theming import textual_theme
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
     from acotui.runs.run import Run
 
 _FRAME_SECONDS = 1 / 12
+_FIRST_SWEEP = "size=100..1600 device=all"
 
 
 class AcotuiApp(App[None]):
@@ -47,6 +50,9 @@ class AcotuiApp(App[None]):
         Binding("p", "toggle_view('profile')"),
         Binding("e", "evidence"),
         Binding("h", "history"),
+        Binding("r", "start('race')"),
+        Binding("g", "sweep"),
+        Binding("u", "start('tuning')"),
         Binding("left", "seek(-0.1)"),
         Binding("right", "seek(0.1)"),
         Binding("plus,equals_sign", "change_speed(2)"),
@@ -61,7 +67,7 @@ class AcotuiApp(App[None]):
         Binding("q", "quit"),
         Binding("t", "next_theme"),
         Binding("m", "measure"),
-        Binding("w", "write_tour"),
+        Binding("w", "write"),
         Binding("ctrl+c", "interrupt", priority=True),
     ]
 
@@ -79,12 +85,21 @@ class AcotuiApp(App[None]):
         self._stage = Stage(self._setup)
         self._shown: object = None
         self._concluded_run: Run | None = None
+        self._failed_experiment: object = None
+        self._vary = _FIRST_SWEEP
         # What the last key asked of the run. It shows at once, until the worker has obeyed.
         self._asked: Literal["pausing", "resuming", "stopping"] | None = None
 
     @property
     def palette(self) -> Palette:
         return self._palettes[self.theme]
+
+    @property
+    def _main_view(self) -> View:
+        """Of whatever ran last."""
+        if self.session.experiment:
+            return "race" if self.session.kind == "race" else "report"
+        return "live" if self.session.state else "setup"
 
     @property
     def _shows_own_run(self) -> bool:
@@ -108,11 +123,16 @@ class AcotuiApp(App[None]):
             self.exit()
         while not session.complaints.empty():
             self._complain(session.complaints.get())
-        if (shown := session.replay or run) is not self._shown:
+        experiment = session.experiment
+        if (shown := experiment or session.replay or run) is not self._shown:
             self._shown = shown
             if run and self._asked == "pausing":
                 run.pause()
-            await self._stage.show("profile" if self._stage.view == "profile" else "live")
+            keeps_profile = self._stage.view == "profile" and not experiment
+            await self._stage.show("profile" if keeps_profile else self._main_view)
+        if experiment and experiment.failure and experiment is not self._failed_experiment:
+            self._failed_experiment = experiment
+            self._complain(str(experiment.failure))
         if run and run.state.ending and run is not self._concluded_run:
             self._concluded_run = run
             self._conclude(run)
@@ -120,7 +140,15 @@ class AcotuiApp(App[None]):
 
         replay = session.replay
         playing = replay and str((replay.is_playing, replay.speed, round(replay.share, 2)))
-        inputs = session.state, self.palette, session.starting, self._asked, playing
+        inputs: tuple[object, ...] = (
+            session.state,
+            self.palette,
+            session.starting,
+            self._asked,
+            playing,
+        )
+        if experiment:
+            inputs += experiment.state, experiment.wait(0)
         self._bar.show(self._bar_lines, *inputs)
         self._hints.follow(self._stage.follow(session, self.palette), self.palette)
 
@@ -129,8 +157,12 @@ class AcotuiApp(App[None]):
         line = [span("acotui  ", palette.accent, bold=True)]
         if self.session.starting:
             return [[*line, span("starting…", palette.warning, bold=True)]]
+        if (experiment := self.session.experiment) and self.session.kind:
+            from acotui.views.experiments.reports import experiment_bar
+
+            return [line + experiment_bar(self.session.kind, experiment, palette)]
         if state is None:
-            hint = "Choose a device and a solver, and press s to start."
+            hint = "Choose a device and a solver, and press s to start, or r to race."
             return [[*line, span(hint, palette.muted)]]
         from acotui.views.summary import replay_bar, status_bar
 
@@ -156,18 +188,20 @@ class AcotuiApp(App[None]):
     async def action_switch_view(self) -> None:
         if self._setup.form.has_focus_within:
             self._setup.devices.focus()
-        elif self._stage.view in ("live", "ceilings"):
+        elif self._stage.view in (self._main_view, "ceilings"):
             await self._stage.show("setup")
-        elif self.session.state:
-            await self._stage.show("live")
+        else:
+            await self._stage.show(self._main_view)
         await self._frame()
 
     async def action_toggle_view(self, view: View) -> None:
+        if view == "profile" and self.session.experiment:
+            view = "report"
         if self._stage.view == view:
-            await self._stage.show("live" if self.session.state else "setup")
+            await self._stage.show(self._main_view)
         elif view == "profile" and not self.session.state:
             self.notify("Start a run first: press s.")
-        elif view == "profile" or self.session.device:
+        elif view != "ceilings" or self.session.device:
             await self._stage.show(view)
         await self._frame()
 
@@ -186,18 +220,28 @@ class AcotuiApp(App[None]):
         row = self._stage.profile.chosen(state.profile)
         self.push_screen(Evidence(row, state.profile, state.build_log, self.palette))
 
-    async def action_start(self) -> None:
+    async def action_start(self, kind: Kind | None = None) -> None:
         try:
-            request = self._setup.form.request()
+            request = replace(self._setup.form.request(), vary=self._vary)
         except AcotuiError as error:
             self._complain(str(error))
             return
-        await self._start(request)
+        await self._start(request, kind)
 
-    async def _start(self, request: Request) -> None:
+    def action_sweep(self) -> None:
+        from acotui.tui.experiments import SweepForm
+
+        self.push_screen(SweepForm(self._vary), self._sweep)
+
+    async def _sweep(self, vary: str | None) -> None:
+        if vary is not None:
+            self._vary = vary
+            await self.action_start("sweep")
+
+    async def _start(self, request: Request, kind: Kind | None = None) -> None:
         self.clear_notifications()
         self._asked = None
-        self.session.start(request)
+        self.session.start(request, kind)
         await self._frame()
 
     async def on_input_submitted(self) -> None:
@@ -211,6 +255,8 @@ class AcotuiApp(App[None]):
 
     async def action_pause(self) -> None:
         run = self.session.run
+        if self.session.experiment and not self.session.starting:
+            return
         if self.session.replay and not self.session.starting:
             self.session.replay.toggle()
             return
@@ -269,10 +315,12 @@ class AcotuiApp(App[None]):
             await self._start(self.session.request)
 
     async def action_next_workload(self) -> None:
-        """In the live view, the next one starts at once."""
+        """In the live view or a race, the next one starts at once."""
         self._setup.form.choose_next_workload()
         if self._shows_own_run:
             await self.action_start()
+        elif self._stage.view == "race":
+            await self.action_start("race")
 
     async def action_other_plot(self) -> None:
         if self._stage.live:
@@ -280,7 +328,7 @@ class AcotuiApp(App[None]):
             await self._frame()
 
     async def action_measure(self) -> None:
-        if self.session.is_live or self.session.starting:
+        if self.session.is_busy:
             self.notify("Stop the run first: it would disturb the measurement.")
         elif self.session.device and not self.session.measuring:
             self.session.measure(self.session.device)
@@ -300,23 +348,14 @@ class AcotuiApp(App[None]):
             else:
                 self.session.load(source)
 
-    def action_write_tour(self) -> None:
-        from acotui.runs.outputs import save_tour, unused_path
+    def action_write(self) -> None:
+        from acotui.tui.writing import write_report, write_tour
 
-        state = self.session.best
-        if self.session.replay:
-            self.notify("This is a replay. Press h, and then w, to write its report.")
-            return
-        if state is None:
-            self.notify("There is no tour yet.")
-            return
-        path = unused_path(state.spec.cities.name, ".tour")
+        write = write_report if self._stage.shows_experiment else write_tour
         try:
-            save_tour(state, path)
+            self.notify(printable(write(self.session)), markup=False)
         except AcotuiError as error:
             self._complain(str(error))
-        else:
-            self.notify(printable(f"Wrote {path}"), markup=False)
 
     async def action_next_theme(self) -> None:
         names = list(self._palettes)

@@ -12,7 +12,7 @@ from textual.widget import Widget
 from textual.widgets import Button, Input, Label, Select
 
 from acotui.runs.controls import Controls
-from acotui.tui.session import Request
+from acotui.tui.requests import Request
 from acotui.workloads.options import Option, Tour, options_of, parse_options
 from acotui.workloads.registry import WORKLOADS
 

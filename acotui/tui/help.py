@@ -17,6 +17,8 @@ _KEYS = [
     ("esc", "set-up or live view", "w", "write the best tour"),
     ("tab", "next field of the form", "t", "change theme"),
     ("v", "the other plot", "h", "history: replay, diff, export"),
+    ("r", "race all the devices", "g", "sweep a size or an option"),
+    ("p, w", "its reasons; write them", "u", "tune the launch shape"),
     ("← → + -", "seek and speed, in a replay", "q", "quit"),
 ]
 

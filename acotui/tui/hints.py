@@ -12,15 +12,19 @@ from acotui.views.text import Line, span
 Hints = tuple[tuple[str, str, str], ...]
 
 _ALWAYS: Hints = (("question_mark", "?", "help"), ("q", "q", "quit"), ("t", "t", "theme"))
-_HISTORY = ("h", "h", "history")
+_HISTORY, _RACE = ("h", "h", "history"), ("r", "r", "race")
+_EXPERIMENTS: Hints = (("g", "g", "sweep"), ("u", "u", "tune"))
 SETUP: Hints = (
     ("s", "s", "start"),
+    _RACE,
     ("down", "↑↓", "device"),
     ("n", "n", "solver"),
     ("tab", "tab", "options"),
     ("o", "o", "open"),
+    *_ALWAYS[:2],
+    *_EXPERIMENTS,
     ("c", "c", "ceilings"),
-    *_ALWAYS,
+    _ALWAYS[2],
     _HISTORY,
     ("m", "m", "measure"),
 )
@@ -40,7 +44,13 @@ _RUNNING: Hints = (("space", "space", "pause"), ("x", "x", "stop"))
 _PROFILE, _PLOT, _AGAIN = ("p", "p", "profile"), ("v", "v", "plot"), ("s", "s", "again")
 _ELSEWHERE: Hints = (("d", "d", "device"), ("n", "n", "solver"))
 _SET_UP = ("escape", "esc", "set-up")
-_REST: Hints = (("e", "e", "evidence"), ("o", "o", "open"), ("w", "w", "write tour"), _HISTORY)
+_REST: Hints = (
+    ("e", "e", "evidence"),
+    ("o", "o", "open"),
+    ("w", "w", "write tour"),
+    _RACE,
+    _HISTORY,
+)
 LIVE: Hints = (*_RUNNING, _PROFILE, *_ELSEWHERE, _SET_UP, *_ALWAYS, _AGAIN, *_REST)
 LIVE_WITH_HIDDEN_PLOT: Hints = (
     *(*_RUNNING, _PROFILE, _PLOT, *_ELSEWHERE),
@@ -50,6 +60,10 @@ REPLAY: Hints = (
     *(("space", "space", "pause"), ("right", "←→", "seek"), ("plus", "+-", "speed"), _PROFILE),
     *(_HISTORY, *_ALWAYS, _SET_UP),
 )
+_FINDINGS: Hints = (("x", "x", "stop"), ("w", "w", "write report"), _SET_UP, *_ALWAYS[:2])
+RACE: Hints = (("p", "p", "why"), ("r", "r", "again"), _ELSEWHERE[1], *_FINDINGS, *_EXPERIMENTS)
+RACE_REPORT: Hints = (("p", "p", "tours"), ("down", "↑↓", "scroll"), *_FINDINGS, _RACE)
+REPORT: Hints = (("down", "↑↓", "scroll"), *_FINDINGS, _RACE, *_EXPERIMENTS)
 PROFILE: Hints = (
     *(("down", "↑↓", "kernel"), ("e", "e", "evidence"), ("p", "p", "tour"), *_ELSEWHERE),
     *(*_ALWAYS, *_RUNNING, ("c", "c", "ceilings")),

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any
@@ -19,14 +19,17 @@ from msgspec.structs import replace
 from acotui.devices.ceilings import Ceilings
 from acotui.devices.info import DeviceInfo
 from acotui.devices.inventory import Inventory
-from acotui.errors import AcotuiError, InputError
+from acotui.errors import AcotuiError, DeviceError, InputError
 from acotui.problems import DEFAULT_INPUT
 from acotui.problems.paths import user_path
-from acotui.runs.controls import Controls
+from acotui.tui.requests import Kind, Opening, Request
 
 if TYPE_CHECKING:
+    from acotui.experiments.experiment import Experiment
     from acotui.problems.cities import Cities
     from acotui.problems.layout import Layout
+    from acotui.runs.attended import Ongoing
+    from acotui.runs.machines import Machines
     from acotui.runs.replay import Replay
     from acotui.runs.run import Run
     from acotui.runs.state import RunState
@@ -35,30 +38,11 @@ _CLOSING_SECONDS = 5
 
 
 @dataclass(frozen=True)
-class Opening:
-    """What the command line was given."""
-
-    source: str | None = None
-    device: str | None = None
-    controls: Mapping[str, Any] = field(default_factory=dict)
-    out: Path | None = None
-    replay: Replay | None = None
-
-
-@dataclass(frozen=True)
 class Loaded:
     source: str
     version: float | None
     cities: Cities
     layout: Layout
-
-
-@dataclass(frozen=True)
-class Request:
-    workload: str
-    source: str
-    options: Mapping[str, Any]
-    controls: Controls
 
 
 def _version_of(source: str) -> float | None:
@@ -77,6 +61,11 @@ class Session:
         self.run: Run | None = None
         # While there is one, it is what the views show.
         self.replay: Replay | None = None
+        # The latest, until a run or a replay takes its place.
+        self.experiment: Experiment[Any] | None = None
+        self.kind: Kind | None = None
+        self.experiment_layout: Layout | None = None
+        self._machines: Machines | None = opening.machines
         # Of the cities that are on show.
         self.layout: Layout | None = None
         # The request behind the latest run, and the state that holds the best earlier tour.
@@ -99,7 +88,6 @@ class Session:
             self._attempt(self._jobs.get())
 
     def _open(self) -> None:
-        from acotui.runs.discovery import discover
         from acotui.runs.outputs import check_outputs
 
         opening = self._opening
@@ -108,10 +96,20 @@ class Session:
         try:
             self._load(DEFAULT_INPUT if opening.source is None else opening.source)
             check_outputs(opening.source, opening.out)
-            self.inventory = discover()
-            self.device_id = self.inventory.pick(opening.device).id
+            self.device_id = self._connect().inventory.pick(opening.device).id
         except InputError as error:
             self.refusal = error
+
+    def _connect(self) -> Machines:
+        """Again, where a connection was lost."""
+        from acotui.runs.machines import Machines
+
+        machines = self._machines = self._machines or Machines()
+        if self.inventory is None or machines.faults:
+            if self.inventory or not machines.routes:
+                machines.connect()
+            self.inventory = machines.inventory
+        return machines
 
     def _attempt(self, job: Callable[[], object]) -> None:
         try:
@@ -139,6 +137,12 @@ class Session:
     @property
     def is_live(self) -> bool:
         return self.run is not None and self.run.state.ending is None
+
+    @property
+    def is_busy(self) -> bool:
+        return (
+            self.is_live or self.starting or bool(self.experiment and not self.experiment.wait(0))
+        )
 
     @property
     def device(self) -> DeviceInfo | None:
@@ -172,24 +176,34 @@ class Session:
 
     def measure(self, device: DeviceInfo) -> None:
         def job() -> None:
-            from acotui.runs.discovery import measure
-
             try:
-                self._learn(measure(device))
+                self._learn(self._reach(device.id)[0].measure(device))
             finally:
                 self.measuring = None
 
         self.measuring = device.id
         self._jobs.put(job)
 
-    def start(self, request: Request) -> None:
-        """On the chosen device. A run in progress goes on until the new one is known to be good."""
+    def _reach(self, device_id: str | None) -> tuple[Machines, DeviceInfo]:
+        """Only a device's own machine has to be there."""
+        known = self.inventory.devices if self.inventory else ()
+        host = next((each.host for each in known if each.id == device_id), None)
+        machines = self._machines if self._machines and not host else self._connect()
+        if host in machines.faults:
+            raise DeviceError(f"{host}: {machines.faults[host]}")
+        assert self.inventory
+        return machines, self.inventory.pick(device_id)
+
+    def start(self, request: Request, kind: Kind | None = None) -> None:
+        """A run, or an experiment. What is going on ends once this is known to be good."""
         ticket = self._latest_start = object()
         self.starting = True
 
         def job() -> None:
             try:
-                if ticket is self._latest_start:
+                if ticket is self._latest_start and kind:
+                    self._start_experiment(kind, request, ticket)
+                elif ticket is self._latest_start:
                     self._start(request, ticket)
             finally:
                 if ticket is self._latest_start:
@@ -199,13 +213,11 @@ class Session:
 
     def _start(self, request: Request, ticket: object) -> None:
         from acotui.runs.outputs import check_outputs
-        from acotui.runs.run import Run
         from acotui.runs.spec import make_spec
 
         loaded = self._load(request.source)
         check_outputs(request.source, self._opening.out)
-        assert self.inventory
-        device = self.inventory.pick(self.device_id)
+        machines, device = self._reach(self.device_id)
         spec = make_spec(
             request.workload,
             request.options,
@@ -217,8 +229,20 @@ class Session:
         self._end_run()
         if ticket is self._latest_start:
             self._earlier_best, self.request = self.best, request
-            run = Run(replace(spec, watched=True))
-            self.run, self.layout, self.replay = run, loaded.layout, None
+            run = machines.start(replace(spec, watched=True))
+            self.run, self.layout, self.replay, self.experiment = run, loaded.layout, None, None
+
+    def _start_experiment(self, kind: Kind, request: Request, ticket: object) -> None:
+        from acotui.tui.orders import experiment_for
+
+        loaded, machines = self._load(request.source), self._connect()
+        device = machines.inventory.pick(self.device_id)
+        experiment = experiment_for(kind, request, loaded.cities, machines, device.id)
+        self._end_run()
+        if ticket is self._latest_start:
+            self.experiment = None
+            self.kind, self.experiment_layout = kind, loaded.layout
+            self.experiment = experiment.begin()
 
     def play(self, record: Path) -> None:
         def job() -> None:
@@ -236,18 +260,23 @@ class Session:
 
         layout = layout_of(replay.state.spec.cities)
         replay.seek(-1)
-        self.replay, self.layout = replay, layout
+        self.replay, self.layout, self.experiment = replay, layout, None
 
     def stop(self) -> None:
         self._latest_start, self.starting = None, False
-        if self.run:
-            self.run.stop()
+        for going in self._ongoing():
+            going.stop()
+
+    def _ongoing(self) -> list[Ongoing[object]]:
+        return [each for each in (self.run, self.experiment) if each]
 
     def _end_run(self) -> None:
-        if self.run:
-            self.run.stop()
-            self.run.wait(_CLOSING_SECONDS)
+        for going in self._ongoing():
+            going.stop()
+            going.wait(_CLOSING_SECONDS)
 
     def close(self) -> None:
         self._latest_start = None
         self._end_run()
+        if self._machines:
+            self._machines.close()

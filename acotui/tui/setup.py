@@ -42,10 +42,11 @@ class DeviceList(Panel, can_focus=True):
         def draw(width: int, _: int) -> list[Line]:
             if inventory is None:
                 return [[span("Asking the drivers…", palette.muted)]]
+            id_width = min(max([10, *(len(device.id) + 2 for device in devices)]), 28)
             rows = [
                 [
                     span("▶ " if device.id == chosen else "  ", palette.accent),
-                    *device_line(device, palette, width - 2),
+                    *device_line(device, palette, width - 2, id_width),
                 ]
                 for device in shown
             ]

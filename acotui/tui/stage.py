@@ -1,4 +1,4 @@
-"""The app's four views, of which one shows at a time, over the run's warnings."""
+"""The app's views, of which one shows at a time, over the run's warnings."""
 
 from __future__ import annotations
 
@@ -15,10 +15,11 @@ from acotui.views.palette import Palette
 
 if TYPE_CHECKING:
     from acotui.tui.ceilings import CeilingsView
+    from acotui.tui.experiments import RaceView, ReportView
     from acotui.tui.live import LiveView
     from acotui.tui.profile import ProfileView
 
-View = Literal["setup", "live", "profile", "ceilings"]
+View = Literal["setup", "live", "profile", "ceilings", "race", "report"]
 
 
 class Stage(Container):
@@ -30,6 +31,8 @@ class Stage(Container):
         self.live: LiveView | None = None
         self.profile: ProfileView | None = None
         self._ceilings: CeilingsView | None = None
+        self._race: RaceView | None = None
+        self._report: ReportView | None = None
 
     def compose(self) -> ComposeResult:
         yield from (self._setup, self._warnings)
@@ -37,6 +40,10 @@ class Stage(Container):
     @property
     def shows_run(self) -> bool:
         return self.view in ("live", "profile")
+
+    @property
+    def shows_experiment(self) -> bool:
+        return self.view in ("race", "report")
 
     async def show(self, view: View) -> None:
         if view != "setup" and self.live is None:
@@ -46,10 +53,17 @@ class Stage(Container):
 
             self.live, self.profile, self._ceilings = LiveView(), ProfileView(), CeilingsView()
             await self.mount(self.live, self.profile, self._ceilings, after=self._setup)
+        if view in ("race", "report") and self._race is None:
+            from acotui.tui.experiments import RaceView, ReportView
+
+            self._race, self._report = RaceView(), ReportView()
+            await self.mount(self._race, self._report, after=self._setup)
         self.view = view
-        for each in filter(None, (self._setup, self.live, self.profile, self._ceilings)):
-            each.display = each.id == view
-        self.screen.set_focus({"setup": self._setup.devices, "profile": self.profile}.get(view))
+        for each in self.children:
+            if each is not self._warnings:
+                each.display = each.id == view
+        takers = {"setup": self._setup.devices, "profile": self.profile, "report": self._report}
+        self.screen.set_focus(takers.get(view))
 
     def follow(self, session: Session, palette: Palette) -> hints.Hints:
         """Brings the view that is showing up to date, and gives its keys."""
@@ -65,6 +79,13 @@ class Stage(Container):
             every = session.inventory.devices if session.inventory else ()
             self._ceilings.follow(device, every, session.measuring == device.id, palette)
             return hints.CEILINGS
+        if (experiment := session.experiment) and self._race and self._report:
+            if self.view == "race" and session.experiment_layout and session.kind == "race":
+                self._race.follow(experiment.state, session.experiment_layout, palette, rows)
+                return hints.RACE
+            if self.view == "report":
+                self._report.follow(experiment.state, palette, rows)
+                return hints.RACE_REPORT if session.kind == "race" else hints.REPORT
         if self.view == "profile" and self.profile and state:
             self.profile.follow(state, palette)
             return hints.REPLAY if session.replay else hints.PROFILE

@@ -18,14 +18,15 @@ def device_label(device: DeviceInfo, palette: Palette, bold: bool = False) -> Se
 
 
 def _twins(device: DeviceInfo, words: str) -> str:
-    return f"{words} {', '.join(device.same_hardware_as)}" if device.same_hardware_as else ""
+    ids = ", ".join(id.rpartition("/")[2] for id in device.same_hardware_as)
+    return f"{words} {ids}" if ids else ""
 
 
-def device_line(device: DeviceInfo, palette: Palette, width: int) -> Line:
+def device_line(device: DeviceInfo, palette: Palette, width: int, id_width: int = 10) -> Line:
     words, tail_width = ("same hardware as", 26) if width >= 90 else ("same as", 17)
-    name_width = min(width - 10 - 15 - tail_width - 1, 48)
+    name_width = min(width - id_width - 15 - tail_width - 1, 48)
     return [
-        span(fitted(device.id, 10), palette.of_device(device), bold=True),
+        span(fitted(device.id, id_width - 1) + " ", palette.of_device(device), bold=True),
         span(fitted(device.name, max(name_width, 8)) + " ", palette.text),
         span(fitted(device.kind, 15) + _twins(device, words), palette.muted),
     ]
@@ -90,7 +91,9 @@ def unavailable_lines(entries: Sequence[Unavailable], palette: Palette, width: i
         line
         for entry in entries
         for line in paragraph(
-            f"{entry.name}: {entry.reason}. Fix: {entry.fix}", palette.muted, width
+            f"{entry.name}: {entry.reason}" + f". Fix: {entry.fix}" * bool(entry.fix),
+            palette.muted,
+            width,
         )
     ]
 

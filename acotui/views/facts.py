@@ -1,5 +1,7 @@
 """A result as plain labelled text, for side-by-side tables and exports."""
 
+from collections.abc import Mapping
+
 from acotui.printable import printable
 from acotui.runs.result import Result
 from acotui.views import units
@@ -21,9 +23,12 @@ def best_length(result: Result) -> str:
     return units.tour_length(result.best_length) + gap
 
 
+def options_text(options: Mapping[str, object]) -> str:
+    return ", ".join(f"{name} {value}" for name, value in options.items() if value is not None)
+
+
 def facts(result: Result) -> dict[str, str]:
     device, step = result.device, workload_named(result.workload).step_name
-    given = (f"{name} {value}" for name, value in result.options.items() if value is not None)
     found = {
         "run": result.id,
         "started": local_time(result),
@@ -33,7 +38,8 @@ def facts(result: Result) -> dict[str, str]:
         "acotui": result.versions.get("acotui"),
         "workload": result.workload,
         "input": f"{result.input.name}, {result.input.size:,} cities",
-        "options": ", ".join(given),
+        "options": options_text(result.options),
+        "shape": f"tuned: {result.tuned_shape}" if result.tuned_shape else "default",
         "seed": str(result.seed),
         "ending": ": ".join(filter(None, (result.ending or "cut short", result.error))),
         "steps": f"{result.steps:,} in {units.elapsed(result.seconds)}",

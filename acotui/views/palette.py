@@ -6,9 +6,6 @@ import msgspec
 
 from acotui.devices.info import DeviceInfo
 
-# Enough for CUDA's and OpenCL's first devices to differ.
-_OPENCL_COLOUR_OFFSET = 1
-
 
 class Palette(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     dark: bool
@@ -30,9 +27,7 @@ class Palette(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     kernels: tuple[str, ...]
 
     def of_device(self, device: DeviceInfo) -> str:
-        index = int(device.id.partition(":")[2] or 0)
-        index += _OPENCL_COLOUR_OFFSET * (device.api == "opencl")
-        return self.devices[index % len(self.devices)]
+        return self.devices[device.position % len(self.devices)]
 
     def of_kernel(self, index: int) -> str:
         return self.kernels[index % len(self.kernels)]

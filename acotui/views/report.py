@@ -34,6 +34,8 @@ def run_report(state: RunState, palette: Palette, width: int, live: bool) -> lis
         standing.append(span(summary.pace(state), palette.text))
     lines = [summary.title(state, palette), standing, summary.best_tour(state, palette)]
     lines += figure_lines(state, palette, width, "total", "share", "number")
+    if shape := state.spec.shape:
+        lines += paragraph(f"tuned shape: {shape}", palette.muted, width)
     lines += sensors.sensor_lines(state, palette, width)
     lines += sensors.warning_lines(state, palette, width)
     if not (profile := state.profile):

@@ -72,7 +72,7 @@ def status_bar(state: RunState, palette: Palette, width: int, pending: str | Non
     pace_width = max(_PACE_WIDTH, Segment.get_line_length(right)) if right else 0
     name_width = width - Segment.get_line_length(left) - pace_width
     label = device_label(state.spec.device, palette)
-    name = label._replace(text=fitted(label.text, name_width))
+    name = label._replace(text=fitted("tuned · " * bool(state.spec.shape) + label.text, name_width))
     gap = span(" " * (pace_width - Segment.get_line_length(right)), palette.text)
     return [*left, name, gap, *right]
 

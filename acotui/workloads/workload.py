@@ -12,6 +12,7 @@ import msgspec
 # `--help` reads this module, so it must not pay for NumPy.
 if TYPE_CHECKING:
     from acotui.devices.info import DeviceInfo
+    from acotui.devices.teams import LaunchShape
     from acotui.problems.cities import Cities, Integers
     from acotui.workloads.meter import Meter
     from acotui.workloads.readings import Readings, Series
@@ -26,6 +27,7 @@ class Job(NamedTuple):
     seconds: float | None = None
     # The tour that the user brought, if the workload has an option for one.
     start: Integers | None = None
+    shape: LaunchShape | None = None
 
 
 class Claim(NamedTuple):
@@ -78,6 +80,12 @@ class Workload:
     step_name: str
     options: type[msgspec.Struct]
     module: str
+    # Its sums are exact, so every device and form of team gives the same answers.
+    is_exact: bool = False
+    # No step depends on another, so any of them stand for all.
+    has_independent_steps: bool = False
+    # Options that share the work out, and never change it.
+    sharing_options: tuple[str, ...] = ()
 
     def implementation(self) -> Implementation:
         return cast(Implementation, import_module(self.module))

@@ -14,7 +14,7 @@ typedef int i32;
 typedef long long i64;
 
 // Without the second bound, the compiler saves registers by recomputing values in inner loops.
-#define KERNEL extern "C" __global__ __launch_bounds__(GROUP_SIZE, 5) void
+#define KERNEL extern "C" __global__ __launch_bounds__(GROUP_SIZE, GROUPS_PER_UNIT) void
 #define INLINE static __device__ __forceinline__
 #define GLOBAL
 #define LOCAL

@@ -30,6 +30,8 @@ INLINE int team_in_group(void) {
     return index;
 }
 #define TEAM_IN_GROUP team_in_group()
+#elif TEAMS_PER_GROUP > 1
+#define TEAM_IN_GROUP local_id()
 #else
 #define TEAM_IN_GROUP 0
 #endif

@@ -24,11 +24,11 @@ INTERVAL_S = 0.3
 _POSSIBLE_MHZ = 1, 30_000
 
 
-def _sensors_of(info: DeviceInfo) -> Sensors:
+def _sensors_of(info: DeviceInfo, companions: int) -> Sensors:
     if info.kind == "CPU":
         return cpu.sensors()
     if "NVIDIA" in info.vendor:
-        return nvml.sensors(info.hardware)
+        return nvml.sensors(info.hardware, companions)
     if "GPU" in info.kind:
         is_amd = info.vendor.startswith(("AMD", "Advanced Micro"))
         if is_amd and (card := find_card(info.hardware, amd.VENDOR_ID)):
@@ -41,9 +41,10 @@ def _sensors_of(info: DeviceInfo) -> Sensors:
 class Monitor:
     """Set `counts` while the device works flat out, and read `conditions` at any time."""
 
-    def __init__(self, info: DeviceInfo) -> None:
+    def __init__(self, info: DeviceInfo, companions: int = 0) -> None:
+        """`companions` are our other workers on the hardware, which wait while this one works."""
         self.conditions = Conditions()
-        self._info = info
+        self._info, self._companions = info, companions
         self._battery = seldom(lambda: psutil.sensors_battery(), 3)
         self._intrusion = cpu.Intrusion()
         self._had_rivals: Callable[[], bool | None] = unknown
@@ -121,7 +122,7 @@ class Monitor:
     @cached_property
     def _sensors(self) -> Sensors:
         """Found at the first poll, since even looking can block."""
-        return attempt(lambda: _sensors_of(self._info)) or Sensors()
+        return attempt(lambda: _sensors_of(self._info, self._companions)) or Sensors()
 
     @cached_property
     def _meter(self) -> PowerMeter:

@@ -1,10 +1,8 @@
 """A run's tour and plots as SVG."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from html import escape
 from itertools import cycle
-from math import ceil, floor
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,20 +14,13 @@ from acotui.problems.metrics import Floats
 from acotui.profiling.roofs import Roofs
 from acotui.runs.state import RunState
 from acotui.views import units
+from acotui.views.charts import Chart, Curve, tick_label, ticks_between
 from acotui.views.palette import load_palettes
 from acotui.views.roofline import slopes_of
 
 PAPER = load_palettes()["light"]
 _TOUR_SIDE, _TOUR_MARGIN, _MOST_DOTS = 1000, 12, 3000
 _PLOT_SIZE, _PLOT_CORNER, _PLOT_ROOM = (520, 340), np.array([64, 268]), np.array([436, -252])
-
-
-class Curve(NamedTuple):
-    """One of a single point is drawn as a labelled dot."""
-
-    name: str
-    points: ArrayLike
-    colour: str
 
 
 def _text(x: float, y: float, words: str, anchor: str = "start", colour: str = PAPER.muted) -> str:
@@ -72,59 +63,50 @@ def tour(state: RunState) -> str:
     return _svg(points.max(axis=0) + 2 * _TOUR_MARGIN, title, parts)
 
 
-def _ticks(low: float, high: float) -> list[float]:
-    """Whole decades where there are two, and otherwise four even steps."""
-    decades = range(ceil(low), floor(high) + 1)
-    return list(map(float, decades)) if len(decades) > 1 else np.linspace(low, high, 4).tolist()
-
-
-def _number(value: float) -> str:
-    return units.compact(float(f"{value:.3g}")) if value >= 1 else f"{value:.3g}"
-
-
-def _log_plot(title: str, across: str, curves: Sequence[Curve]) -> str:
-    logs = [np.log10(np.maximum(np.array(curve.points, float), 1e-9)) for curve in curves]
+def log_plot(chart: Chart) -> str:
+    """A curve of a single point is drawn as a labelled dot."""
+    (title, across, curves), logs = chart, chart.logarithms()
     low, high = np.concatenate(logs).min(axis=0), np.concatenate(logs).max(axis=0)
     margin = np.maximum(0.04 * (high - low), 0.01)
 
     def at(points: ArrayLike) -> Floats:
-        placed: Floats = (
-            _PLOT_CORNER + (points - low + margin) / (high - low + 2 * margin) * _PLOT_ROOM
-        )
-        return placed
+        shares = (np.asarray(points, float) - low + margin) / (high - low + 2 * margin)
+        return np.asarray(_PLOT_CORNER + shares * _PLOT_ROOM, float)
 
     (left, bottom), (right, top) = _PLOT_CORNER.tolist(), (_PLOT_CORNER + _PLOT_ROOM).tolist()
     parts = [_text((left + right) / 2, bottom + 34, across, "middle")]
-    for tick in _ticks(low[0], high[0]):
+    for tick in ticks_between(low[0], high[0]):
         x = at((tick, 0))[0]
         parts.append(_line(np.array([(x, top), (x, bottom)]), PAPER.surface, 1))
-        parts.append(_text(x, bottom + 16, _number(10**tick), "middle"))
-    for tick in _ticks(low[1], high[1]):
+        parts.append(_text(x, bottom + 16, tick_label(tick), "middle"))
+    for tick in ticks_between(low[1], high[1]):
         y = at((0, tick))[1]
         parts.append(_line(np.array([(left, y), (right, y)]), PAPER.surface, 1))
-        parts.append(_text(left - 6, y + 4, _number(10**tick), "end"))
-    legend_at = 8
+        parts.append(_text(left - 6, y + 4, tick_label(tick), "end"))
+    legend_at, legend_row = 8, bottom + 58
     for (name, _, colour), points in zip(curves, map(at, logs), strict=True):
         if len(points) == 1:
             [(x, y)] = points.tolist()
             side, anchor = (-8, "end") if x > right - 100 else (8, "start")
             parts += _dot(x, y, 4, colour), _text(x + side, y + 4, name, anchor, colour)
         else:
+            if legend_at > 8 and legend_at + 7 * len(name) + 24 > _PLOT_SIZE[0]:
+                legend_at, legend_row = 8, legend_row + 16
             parts += (
                 _line(points, colour, 2),
-                _text(legend_at, bottom + 58, f"━ {name}", colour=colour),
+                _text(legend_at, legend_row, f"━ {name}", colour=colour),
             )
             legend_at += 7 * len(name) + 24
-    return _svg(_PLOT_SIZE, title, parts)
+    return _svg((_PLOT_SIZE[0], max(_PLOT_SIZE[1], legend_row + 14)), title, parts)
 
 
-def plots(state: RunState) -> dict[str, str]:
-    """By title, those that the record has the figures for."""
-    cities, ceilings, drawn = state.spec.cities, state.spec.device.measured, {}
+def plots(state: RunState) -> list[Chart]:
+    """Those that the record has the figures for."""
+    cities, ceilings, drawn = state.spec.cities, state.spec.device.measured, []
 
     def add(title: str, across: str, curves: list[Curve]) -> None:
         if curves:
-            drawn[title] = _log_plot(title, across, curves)
+            drawn.append(Chart(title, across, curves))
 
     lengths = [
         Curve(each.name, np.array(each.points) / (1, cities.scale), colour)

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections.abc import Iterable
 
 from acotui.printable import printable
 from acotui.runs.result import Result
@@ -26,20 +27,22 @@ def verdicts(result: Result) -> list[str]:
     return [f"{row.name}: {row.reason}" for row in result.kernels if row.calls and row.reason]
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     """An address is broken up too, or it would become a link."""
     return re.sub(r"[\\`*_\[\]<>|&~#!$@]|:(?=/)|(?<=www)\.", r"\\\g<0>", printable(text))
 
 
-def _table(rows: list[list[str]]) -> list[str]:
-    lines = ["| " + " | ".join(map(_plain, row)) + " |" for row in rows]
+def markdown_table(rows: list[list[str]]) -> list[str]:
+    lines = ["| " + " | ".join(map(plain, row)) + " |" for row in rows]
     return [lines[0], "|---" * len(rows[0]) + "|", *lines[1:], ""]
 
 
 def markdown(result: Result) -> str:
-    lines = [f"# {_plain(heading(result))}", ""]
-    lines += _table([["", ""], *map(list, facts(result).items())]) + _table(kernel_rows(result))
-    lines += [f"- {_plain(verdict)}" for verdict in verdicts(result)]
+    lines = [f"# {plain(heading(result))}", ""]
+    lines += markdown_table([["", ""], *map(list, facts(result).items())]) + markdown_table(
+        kernel_rows(result)
+    )
+    lines += [f"- {plain(verdict)}" for verdict in verdicts(result)]
     if result.command:
         lines += ["", "To repeat it:", "", "    " + printable(result.command)]
     return "\n".join(lines) + "\n"
@@ -53,16 +56,19 @@ def _inert(cell: object) -> object:
     return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    text = io.StringIO()
+    # Quoted, so that a program that splits at semicolons keeps a name whole too.
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
+    writer.writerows(map(_inert, row) for row in rows)
+    return text.getvalue()
+
+
 def comma_separated(result: Result) -> str:
     """A row for each kernel, so that the files of many runs can be joined."""
     run = {name: getattr(result, name) for name in _RUN_COLUMNS}
     run |= {"input": result.input.name, "cities": result.input.size}
     run |= {"device": result.device.id, "device_name": result.device.name}
-    text = io.StringIO()
-    # Quoted, so that a program that splits at semicolons keeps a name whole too.
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
-    writer.writerow([*run, "kernel", *_KERNEL_COLUMNS[1:]])
     kernels = [[getattr(row, name) for name in _KERNEL_COLUMNS] for row in result.kernels]
-    for kernel in kernels or [[None] * len(_KERNEL_COLUMNS)]:
-        writer.writerow(map(_inert, [*run.values(), *kernel]))
-    return text.getvalue()
+    rows = ([*run.values(), *kernel] for kernel in kernels or [[None] * len(_KERNEL_COLUMNS)])
+    return csv_text([[*run, "kernel", *_KERNEL_COLUMNS[1:]], *rows])

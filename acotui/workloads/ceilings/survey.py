@@ -4,7 +4,7 @@ import dataclasses
 from time import perf_counter
 
 from acotui.devices.ceilings import Ceilings, Level
-from acotui.devices.device import Defines, Device
+from acotui.devices.device import Defines, Device, Program
 from acotui.devices.host import driver_threads_spread
 from acotui.devices.sensors.monitor import Monitor
 from acotui.devices.teams import TeamShape
@@ -25,14 +25,18 @@ def defines(team: TeamShape, has_doubles: bool) -> Defines:
     return {**arithmetic.defines(team), **memory.defines(team), "HAS_DOUBLES": int(has_doubles)}
 
 
-def measure_ceilings(device: Device, thorough: bool) -> Ceilings:
+def build_probes(device: Device) -> Program:
+    return device.build(KERNEL_FILES, defines(device.team, bool(device.info.has_doubles)))
+
+
+def measure_ceilings(device: Device, thorough: bool, companions: int = 0) -> Ceilings:
     """Unless `thorough`, only what verdicts need, in shorter launches and fewer repeats."""
     info, deadline = device.info, perf_counter() + thorough * _THOROUGH_SECONDS
-    with Monitor(info) as monitor, driver_threads_spread(info):
+    with Monitor(info, companions) as monitor, driver_threads_spread(info):
         # First, so that the device clears them while the host compiles.
         words = memory.largest_set(device)
         on_host = host_link.host_buffer(device, words) if thorough else None
-        program = device.build(KERNEL_FILES, defines(device.team, bool(info.has_doubles)))
+        program = build_probes(device)
         seconds = _LAUNCH_SECONDS["CPU" if info.kind == "CPU" else "GPU"]
         bench = Bench(device, program, seconds if thorough else seconds / 2)
 

@@ -54,5 +54,10 @@ class GeneticOptions(msgspec.Struct, frozen=True, kw_only=True):
 
 
 GENETIC = Workload(
-    "ga", "Genetic algorithm", "epoch", GeneticOptions, "acotui.workloads.genetic.islands"
+    "ga",
+    "Genetic algorithm",
+    "epoch",
+    GeneticOptions,
+    "acotui.workloads.genetic.islands",
+    is_exact=True,
 )

@@ -32,10 +32,16 @@ _MOST_DOTS = 512
 
 
 def _plan(
-    options: TwoOptOptions, distances: Distances, device: DeviceInfo, size: int, climbers: int
+    options: TwoOptOptions,
+    job: Job,
+    distances: Distances,
+    device: DeviceInfo,
+    size: int,
+    climbers: int,
 ) -> Plan:
     pruned = options.search == "pruned"
-    return Plan(size, distances, pruned, climbers, Sharing(size, pruned, device).crew(climbers))
+    crew = Sharing(size, pruned, device, job.shape).crew(climbers)
+    return Plan(size, distances, pruned, climbers, crew)
 
 
 def resolve(options: TwoOptOptions, job: Job, device: DeviceInfo) -> TwoOptOptions:
@@ -48,12 +54,12 @@ def resolve(options: TwoOptOptions, job: Job, device: DeviceInfo) -> TwoOptOptio
             f"{cities.name} is asymmetric ({a} to {b} is not {b} to {a}), and 2-opt reverses parts "
             "of a tour; use aco or ga, or average the matrix with its transpose"
         )
-    plan = partial(_plan, options, Distances.of(cities, device, TABLE_UP_TO), device)
+    plan = partial(_plan, options, job, Distances.of(cities, device, TABLE_UP_TO), device)
     check_fits(device, cities.size, lambda size: plan(size, 1).buffers())
-    sharing = Sharing(cities.size, options.search == "pruned", device)
+    sharing = Sharing(cities.size, options.search == "pruned", device, job.shape)
     wanted = options.climbers or sharing.climbers(job.steps, job.seconds)
     # More than the device runs at once would only wait their turn.
-    wanted = min(wanted, resident_teams(device), job.steps or wanted)
+    wanted = min(wanted, resident_teams(device, job.shape), job.steps or wanted)
     fitting = most_that_fit(device, wanted, lambda count: plan(cities.size, count).buffers())
     return replace(options, climbers=max(1, fitting))
 
@@ -62,7 +68,7 @@ def start(options: TwoOptOptions, job: Job, meter: Meter) -> "Climbers":
     assert options.climbers
     device = meter.device.info
     distances = Distances.of(job.cities, device, TABLE_UP_TO)
-    plan = _plan(options, distances, device, job.cities.size, options.climbers)
+    plan = _plan(options, job, distances, device, job.cities.size, options.climbers)
     return Climbers(plan, job, meter)
 
 

@@ -30,4 +30,13 @@ class TwoOptOptions(msgspec.Struct, frozen=True, kw_only=True):
     ) = None
 
 
-TWO_OPT = Workload("2opt", "2-opt", "climb", TwoOptOptions, "acotui.workloads.two_opt.climbers")
+TWO_OPT = Workload(
+    "2opt",
+    "2-opt",
+    "climb",
+    TwoOptOptions,
+    "acotui.workloads.two_opt.climbers",
+    is_exact=True,
+    has_independent_steps=True,
+    sharing_options=("climbers",),
+)

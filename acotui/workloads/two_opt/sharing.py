@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from math import ceil
 
 from acotui.devices.info import DeviceInfo
-from acotui.devices.teams import resident_teams
+from acotui.devices.teams import LaunchShape, resident_teams
 
 # A climb from a random tour makes about this many moves for each city.
 MOVES_PER_CITY = 1.3
@@ -37,6 +37,7 @@ class Sharing:
     cities: int
     pruned: bool
     device: DeviceInfo
+    shape: LaunchShape | None = None
 
     @property
     def _kind(self) -> str:
@@ -64,12 +65,12 @@ class Sharing:
         useful = self.cities**2 // _LEAST_MOVES_OF_SCANNER
         if self.pruned:
             useful = self.cities // _LEAST_CITIES_OF_PRUNER
-        teams = max(1, min(resident_teams(self.device) // climbers, useful))
+        teams = max(1, min(resident_teams(self.device, self.shape) // climbers, useful))
         return min((1, teams), key=lambda crew: self._seconds(climbers, crew))
 
     def climbers(self, steps: int | None, seconds: float | None) -> int:
         """The count that reaches the limit of steps soonest, or does the most in the time."""
-        teams = resident_teams(self.device)
+        teams = resident_teams(self.device, self.shape)
         counts = {min(teams // crew, steps or teams) for crew in range(1, teams + 1)}
         waves = {count: self._seconds(count, self.crew(count)) for count in counts}
         patience = _PATIENCE_SECONDS if seconds is None else _SHARE_OF_LIMIT * seconds

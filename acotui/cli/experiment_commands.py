@@ -1,0 +1,133 @@
+"""What compare, sweep and tune do."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from acotui.cli import output
+from acotui.cli.commands import machines_from
+from acotui.errors import DeviceError
+from acotui.experiments.axes import parse_axes
+from acotui.experiments.comparison import best_state
+from acotui.experiments.experiment import Experiment
+from acotui.experiments.starts import Order, new_race, new_sweep, new_tuner
+from acotui.runs.attended import attend
+from acotui.runs.controls import Controls
+from acotui.runs.outputs import save_tour
+from acotui.views.experiments.findings import findings_lines, progress_line, table_lines
+from acotui.views.experiments.reports import State, findings_of, headway_of, outcome_of
+from acotui.views.exports.reports import check_format, write_report
+from acotui.views.palette import TERMINAL
+from acotui.views.text import Line
+
+_MOST_LIVE_ROWS = 12
+
+
+def _order(
+    workload: str,
+    inputs: Sequence[str | None],
+    devices: Sequence[str | None],
+    flags: dict[str, Any],
+    report: Path | None,
+) -> Order:
+    controls = {name: flags.pop(name) for name in Controls.__struct_fields__ if name in flags}
+    given = ([each for each in names if each is not None] for names in (inputs, devices))
+    check_format(report)
+    return Order(workload, next(given), next(given), flags, controls)
+
+
+def _live_lines(state: State, width: int) -> list[Line]:
+    """The last rows so far, few enough for any terminal to draw again."""
+    table = findings_of(state, TERMINAL).tables[0]
+    titles, *rows = table_lines(table, TERMINAL, width)
+    return [
+        *([titles] if rows else []),
+        *rows[-_MOST_LIVE_ROWS:],
+        progress_line(headway_of(state), TERMINAL),
+    ]
+
+
+def print_outcome(state: State, as_json: bool) -> None:
+    if as_json:
+        output.print_json(outcome_of(state))
+    else:
+        output.print_lines(findings_lines(findings_of(state, TERMINAL), TERMINAL, output.width()))
+
+
+def _conduct(experiment: Experiment[Any], report: Path | None, as_json: bool) -> None:
+    """What it has found is written and printed, however it ends."""
+    try:
+        with output.live_progress(_live_lines) as show_progress:
+            attend(experiment.begin(), show_progress)
+    finally:
+        if experiment.has_findings:
+            try:
+                if report:
+                    write_report(experiment.state, report)
+            finally:
+                print_outcome(experiment.state, as_json)
+    experiment.raise_failure()
+    if errors := findings_of(experiment.state, TERMINAL).errors:
+        raise DeviceError(errors[0] + f" (and {len(errors) - 1} more)" * (len(errors) > 1))
+
+
+def compare(
+    workload: str,
+    source: str | None,
+    device: Sequence[str],
+    tolerance: float | None,
+    out: Path | None,
+    report: Path | None,
+    as_json: bool,
+    **flags: Any,
+) -> None:
+    with machines_from(flags) as machines:
+        order = _order(workload, [source], device, flags, report)
+        order.check_outputs(out, report)
+        race = new_race(machines, order, tolerance)
+        try:
+            _conduct(race, report, as_json)
+        finally:
+            if out:
+                save_tour(best_state(race.state), out)
+
+
+def sweep(
+    workload: str,
+    sources: Sequence[str],
+    device: Sequence[str],
+    vary: Sequence[str],
+    jobs: int,
+    fresh: bool,
+    report: Path | None,
+    as_json: bool,
+    **flags: Any,
+) -> None:
+    with machines_from(flags) as machines:
+        order = _order(workload, sources, device, flags, report)
+        order.check_outputs(report)
+        sweeper = new_sweep(machines, order, parse_axes(vary), jobs, fresh)
+        try:
+            _conduct(sweeper, report, as_json)
+        finally:
+            if 0 < sweeper.state.cells_done < sweeper.state.cells:
+                output.print_notice("the same command goes on from here")
+
+
+def tune(
+    workload: str,
+    source: str | None,
+    device: str | None,
+    forget: bool,
+    report: Path | None,
+    as_json: bool,
+    **flags: Any,
+) -> None:
+    with machines_from(flags) as machines:
+        order = _order(workload, [source], [device], flags, report)
+        order.check_outputs(report)
+        tuner = new_tuner(machines, order)
+        if forget:
+            print_outcome(tuner.forget(), as_json)
+        else:
+            _conduct(tuner, report, as_json)

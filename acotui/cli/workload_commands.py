@@ -1,0 +1,150 @@
+"""The commands that take a workload, and their flags."""
+
+from collections.abc import Callable
+from functools import partial
+
+import click
+
+from acotui.cli.flags import (
+    FILE,
+    INPUT_HELP,
+    call,
+    device_flag,
+    evidence_flag,
+    flags_of,
+    json_flag,
+    machine_flags,
+    out_flag,
+    run_flags,
+    tolerance_flag,
+)
+from acotui.runs.controls import DEFAULT_SECONDS, Controls
+from acotui.workloads.registry import WORKLOADS, workload_named
+
+
+class _Workloads(click.Group):
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        return self.commands[workload_named(cmd_name).name]
+
+
+def _group(
+    name: str,
+    function: str,
+    purpose: str,
+    details: str,
+    params: Callable[[], list[click.Parameter]],
+) -> click.Group:
+    commands = [
+        click.Command(
+            workload.name,
+            callback=partial(call, function, workload.name),
+            params=[*flags_of(workload.options), *params(), json_flag()],
+            help=f"{workload.title}. A step is one {workload.step_name}.\n\n{INPUT_HELP} {details}",
+        )
+        for workload in WORKLOADS.values()
+    ]
+    usage = "WORKLOAD [INPUT] [OPTIONS]"
+    return _Workloads(name, commands, help=f"{purpose}\n\n{details}", subcommand_metavar=usage)
+
+
+def _input() -> click.Argument:
+    return click.Argument(["source"], metavar="[INPUT]", required=False)
+
+
+def _controls(**helps: str) -> list[click.Parameter]:
+    """The seed, and those that are named, with what they mean here."""
+    own = (click.Option([f"--{name}"], metavar="N", help=text) for name, text in helps.items())
+    return [flags_of(Controls)[0], *own]
+
+
+def _report_flag() -> click.Option:
+    text = "Also write the report, as .md, .csv, .json or .html."
+    return click.Option(["--report"], type=FILE, metavar="FILE", help=text)
+
+
+def _run_params() -> list[click.Parameter]:
+    record = click.Option(["--record"], type=FILE, metavar="FILE", help="Keep the run there too.")
+    return [_input(), *run_flags(), record, evidence_flag()]
+
+
+def _compare_params() -> list[click.Parameter]:
+    return [
+        _input(),
+        device_flag("all", multiple=True),
+        *_controls(
+            steps="Have each take just so many steps.",
+            seconds="The most time for all the repeats.  [default: 8]",
+            target="Time each to a tour this short.",
+        ),
+        tolerance_flag(),
+        *machine_flags(),
+        out_flag(),
+        _report_flag(),
+    ]
+
+
+def _sweep_params() -> list[click.Parameter]:
+    return [
+        click.Argument(["sources"], metavar="[INPUT]...", nargs=-1),
+        click.Option(
+            ["--vary"],
+            multiple=True,
+            metavar="NAME=A,B,C",
+            help="An option, size, device, cores, seed or steps. A..B doubles from A to B.",
+        ),
+        device_flag("the likely fastest", multiple=True),
+        *_controls(steps="Steps in each cell.", seconds="For each device in a cell.  [default: 1]"),
+        click.Option(["--fresh"], is_flag=True, help="Start anew, though it could resume."),
+        *machine_flags(),
+        click.Option(
+            ["--jobs"],
+            type=int,
+            default=1,
+            metavar="N",
+            help="Launch so many jobs to share the cells.",
+        ),
+        _report_flag(),
+    ]
+
+
+def _tune_params() -> list[click.Parameter]:
+    return [
+        _input(),
+        device_flag(),
+        *_controls(seconds="For each shape.  [default: 0.5]"),
+        click.Option(["--forget"], is_flag=True, help="Go back to the default shape."),
+        *machine_flags(),
+        _report_flag(),
+    ]
+
+
+GROUPS = [
+    _group(
+        "run",
+        "commands.run",
+        "Run a workload on one device, and profile it.",
+        f"With no --steps, --seconds or --target, the run lasts {DEFAULT_SECONDS:g} seconds.",
+        _run_params,
+    ),
+    _group(
+        "compare",
+        "experiment_commands.compare",
+        "Race the same work on several devices, and rank them.",
+        "The devices take turns until their order is known, or the time is up.",
+        _compare_params,
+    ),
+    _group(
+        "sweep",
+        "experiment_commands.sweep",
+        "Vary an option, the size, the device or the cores.",
+        "For example: --vary size=100..3200 --device all. An interrupted sweep resumes.",
+        _sweep_params,
+    ),
+    _group(
+        "tune",
+        "experiment_commands.tune",
+        "Find a device's best launch shape, and remember it.",
+        "Later runs of about that size use the shape, and say so. It never changes a tour.",
+        _tune_params,
+    ),
+]

@@ -1,0 +1,146 @@
+"""What a sweep varies, and the cells that come of it."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
+from math import prod
+from typing import Any, NamedTuple
+
+from acotui.devices.info import DeviceInfo
+from acotui.devices.inventory import Inventory, with_cores
+from acotui.errors import InputError
+from acotui.experiments.entries import Task
+from acotui.problems import DEFAULT_INPUT
+from acotui.problems.generators import GENERATORS
+from acotui.problems.inputs import Input, load
+from acotui.runs.controls import Controls
+from acotui.workloads.options import options_of, parse_options, tour_option_names
+from acotui.workloads.registry import workload_named
+
+MOST_CELLS = 10_000
+_OF_DEVICES, _OF_CONTROLS = ("device", "cores"), ("seed", "steps")
+
+Value = int | float | str
+Axes = dict[str, list[Any]]
+
+
+class Cell(NamedTuple):
+    """One race of the sweep's devices."""
+
+    values: dict[str, Value]
+    task: Task
+    controls: Controls
+
+
+def parse_axes(texts: Iterable[str]) -> Axes:
+    """Each is NAME=A,B,C."""
+    axes: Axes = {}
+    for text in texts:
+        name, equals, values = text.partition("=")
+        if not equals:
+            raise InputError(f"--vary takes NAME=A,B,C, such as size=100,200,400, not {text!r}")
+        axes.setdefault(name.strip().lower().lstrip("-").replace("-", "_"), []).append(values)
+    return axes
+
+
+def _values(name: str, given: Any) -> list[Any]:
+    """In text, commas part them, and A..B doubles from A to B."""
+    values: list[Any] = []
+    for each in given if isinstance(given, Iterable) and not isinstance(given, str) else [given]:
+        if not isinstance(each, str):
+            values.append(each.id if isinstance(each, DeviceInfo) else each)
+            continue
+        for word in filter(None, map(str.strip, each.split(","))):
+            if not (ends := re.fullmatch(r"([0-9]{1,18})\s*\.\.\s*([0-9]{1,18})", word)):
+                values.append(word)
+                continue
+            first, last = map(int, ends.groups())
+            if not 0 < first <= last:
+                raise InputError(f"{word} doubles, so it must start above 0 and go up")
+            values += [first << power for power in range((last // first).bit_length())] + [last]
+    if not values or None in values:
+        raise InputError(f"{name} needs values to go through")
+    return values
+
+
+def _counts(name: str, values: Iterable[Any]) -> list[int]:
+    try:
+        return [int(str(value)) for value in values]
+    except ValueError:
+        raise InputError(f"{name} must be whole numbers") from None
+
+
+def checked_axes(workload: str, vary: Mapping[str, Any]) -> Axes:
+    """With each value in its own type, and once."""
+    struct = workload_named(workload).options
+    own = [each.name for each in options_of(struct) if each.name not in tour_option_names(struct)]
+    axes: Axes = {}
+    for name, given in vary.items():
+        if name not in (known := ["size", *_OF_DEVICES, *_OF_CONTROLS, *own]):
+            raise InputError(f"{name!r} cannot be varied; choose from {', '.join(known)}")
+        values = _values(name, given)
+        if name in ("size", "cores"):
+            values = _counts(name, values)
+        elif name != "device":
+            kind = Controls if name in _OF_CONTROLS else struct
+            values = [getattr(parse_options(kind, {name: value}), name) for value in values]
+        axes[name] = list(dict.fromkeys(values))
+    return axes
+
+
+def _sources(inputs: Sequence[Input], sizes: Sequence[int] | None) -> list[Input]:
+    if sizes is None:
+        return list(inputs) or [DEFAULT_INPUT]
+    kinds = [
+        each.strip().lower().partition(":")[0] if isinstance(each, str) else "" for each in inputs
+    ]
+    if not set(kinds) <= set(GENERATORS):
+        raise InputError(
+            f"size varies only a generator ({', '.join(GENERATORS)}); for files, name several"
+        )
+    return [f"{kind}:{size}" for kind in dict.fromkeys(kinds or ["random"]) for size in sizes]
+
+
+def cells_of(
+    workload: str,
+    inputs: Sequence[Input],
+    axes: Axes,
+    options: Mapping[str, Any],
+    controls: Mapping[str, Any],
+) -> list[Cell]:
+    fixed = {name for name, value in {**options, **controls}.items() if value is not None}
+    if both := [name for name in axes if name in fixed]:
+        raise InputError(f"{both[0]} is both given and varied; leave one out")
+    inner = {name: each for name, each in axes.items() if name not in ("size", *_OF_DEVICES)}
+    sources = _sources(inputs, axes.get("size"))
+    if (count := len(sources) * prod(map(len, inner.values()))) > MOST_CELLS:
+        raise InputError(f"that makes {count:,} cells, and a sweep takes up to {MOST_CELLS:,}")
+    cells = []
+    for source in sources:
+        cities = load(source)
+        for values in (dict(zip(inner, each, strict=True)) for each in product(*inner.values())):
+            of_controls = {name: values[name] for name in _OF_CONTROLS if name in values}
+            own = {name: value for name, value in values.items() if name not in of_controls}
+            limits = parse_options(Controls, {**controls, **of_controls})
+            cells.append(
+                Cell(
+                    values, Task(workload, cities, source, {**options, **own}, limits.seed), limits
+                )
+            )
+    return cells
+
+
+def devices_of(inventory: Inventory, wanted: Sequence[str], axes: Axes) -> list[DeviceInfo]:
+    """Each CPU stands once for each count of cores."""
+    cores, names = axes.get("cores"), [*wanted, *map(str, axes.get("device", ()))]
+    devices = inventory.among(names) if names else [inventory.pick("cpu" if cores else None)]
+    devices = list({device.id: device for device in devices}.values())
+    if not cores:
+        return devices
+    if not any(device.kind == "CPU" for device in devices):
+        raise InputError("cores varies only on a CPU, and none is among the devices")
+    return [
+        each
+        for device in devices
+        for each in ([with_cores(device, n) for n in cores] if device.kind == "CPU" else [device])
+    ]

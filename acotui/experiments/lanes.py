@@ -1,0 +1,120 @@
+"""A race as it stands: a lane for each entry, and what has been measured in it."""
+
+from typing import Literal, NamedTuple
+
+import msgspec
+import numpy as np
+
+from acotui.experiments.ratios import DEFAULT_TOLERANCE_PERCENT, FEWEST_PAIRS, Ratio, with_interval
+from acotui.runs.messages import Improved
+from acotui.runs.state import RunState
+from acotui.workloads.registry import workload_named
+
+Stage = Literal["setting up", "warming up", "repeating", "going for the target", "reading power"]
+Finish = Literal["tight", "seconds", "steps", "stopped", "failed"]
+
+# Floats are summed in an order that depends on the device.
+_ROUNDING_OF_MEANS = 1e-4
+
+
+class Rules(msgspec.Struct, frozen=True, kw_only=True):
+    # For the repeats of all entries together. None leaves the end to `steps`.
+    seconds: float | None
+    steps: int | None = None
+    target: float | None = None
+    tolerance_percent: float = DEFAULT_TOLERANCE_PERCENT
+    ends_when_tight: bool = True
+    reads_power: bool = False
+    # The race's own time, with its set-up, that the repeats should not go past.
+    aim_seconds: float | None = None
+
+
+class Mark(NamedTuple):
+    """Where an entry stood after a turn, by its own clock."""
+
+    steps: int
+    seconds: float
+    best: Improved | None
+
+
+class Repeat(NamedTuple):
+    steps: int
+    seconds: float
+
+
+class Lane(msgspec.Struct, frozen=True, eq=False):
+    label: str
+    state: RunState
+    marks: tuple[Mark, ...] = ()
+    repeats: tuple[Repeat, ...] = ()
+    # Its states before its first repeat and after its last.
+    warm: RunState | None = None
+    measured: RunState | None = None
+    # Why it left the race early, though it had not failed.
+    retired: str | None = None
+
+    @property
+    def has_pace(self) -> bool:
+        return bool(self.marks and self.marks[-1].steps and not self.state.error)
+
+    def pace(self) -> tuple[list[int], list[float]]:
+        """Steps, and the seconds to reach each. The steps between two are taken to be alike."""
+        known = {0: 0.0} | {mark.steps: mark.seconds for mark in reversed(self.marks) if mark.steps}
+        return sorted(known), [known[steps] for steps in sorted(known)]
+
+    def seconds_for(self, steps: float) -> float:
+        return float(np.interp(steps, *self.pace()))
+
+    def best_by_step(self) -> list[tuple[int, float]]:
+        best = (series.points for series in self.state.series if series.name == "best")
+        return [point for point in next(best, ()) if point[0] <= self.marks[-1].steps]
+
+    def seconds_of_step(self, most_repeats: int | None = None) -> float:
+        repeats = self.repeats[:most_repeats]
+        if len(repeats) < FEWEST_PAIRS:
+            last = self.measured.clock.steps if self.measured else self.marks[-1].steps
+            return self.seconds_for(last) / last
+        return sum(each.seconds for each in repeats) / sum(each.steps for each in repeats)
+
+    def against(self, other: "Lane") -> Ratio:
+        """Its time over the other's, for the same work."""
+        pairs = list(zip(self.repeats, other.repeats, strict=False))
+        if len(pairs) >= FEWEST_PAIRS:
+            overall = self.seconds_of_step(len(pairs)) / other.seconds_of_step(len(pairs))
+            return with_interval(
+                overall, [a.seconds / a.steps / b.seconds * b.steps for a, b in pairs]
+            )
+        ours, theirs = self.marks[-1].steps, other.marks[-1].steps
+        if not workload_named(self.state.spec.workload).has_independent_steps:
+            ours = theirs = min(ours, theirs)
+        return Ratio(self.seconds_for(ours) / ours / (other.seconds_for(theirs) / theirs))
+
+    def first_difference(self, other: "Lane") -> int | None:
+        """The step at which two that should find the same tours did not."""
+        theirs = {series.name: dict(series.points) for series in other.state.series}
+        steps = [
+            step
+            for series in self.state.series
+            for step, length in series.points
+            if abs(theirs.get(series.name, {}).get(step, length) - length)
+            > (series.name != "best") * _ROUNDING_OF_MEANS * length
+        ]
+        return min(steps, default=None)
+
+
+class RaceState(msgspec.Struct, frozen=True, eq=False):
+    rules: Rules
+    lanes: tuple[Lane, ...]
+    stage: Stage = "setting up"
+    # Of the repeats' time or steps.
+    share_done: float = 0
+    finish: Finish | None = None
+    # Machines that could not be reached, and runs that the history lacks.
+    absences: tuple[str, ...] = ()
+    notices: tuple[str, ...] = ()
+
+    def ranked(self) -> list[Lane]:
+        """Those with a pace, the fastest first."""
+        paced = [lane for lane in self.lanes if lane.has_pace]
+        gauge = max(paced, key=lambda lane: len(lane.repeats), default=None)
+        return sorted(paced, key=lambda lane: (gauge and lane.against(gauge).value) or 0)

@@ -1,0 +1,108 @@
+"""Experiments from what a user has typed. What can be refused is, before any driver is asked."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from acotui.errors import InputError
+from acotui.experiments import tuning
+from acotui.experiments.axes import cells_of, checked_axes, devices_of
+from acotui.experiments.entries import Entry, Task, lanes_for
+from acotui.experiments.lanes import Rules
+from acotui.experiments.race import Race
+from acotui.experiments.ratios import DEFAULT_TOLERANCE_PERCENT, check_tolerance
+from acotui.experiments.sweep import Sweeper
+from acotui.problems import DEFAULT_INPUT
+from acotui.problems.cities import Cities
+from acotui.problems.inputs import Input, load
+from acotui.runs.controls import Controls
+from acotui.runs.machines import Machines
+from acotui.runs.outputs import check_outputs
+from acotui.workloads.options import parse_options, tour_option
+from acotui.workloads.registry import workload_named
+
+_COMPARE_SECONDS, _COMPARE_AIM_SECONDS = 8.0, 10.0
+MOST_JOBS = 256
+
+
+class Order(NamedTuple):
+    workload: str
+    inputs: Sequence[Input]
+    devices: Sequence[str]
+    options: Mapping[str, Any]
+    controls: Mapping[str, Any]
+    # Of the first input, if it has been read already.
+    cities: Cities | None = None
+
+    def checked_controls(self) -> Controls:
+        parse_options(workload_named(self.workload).options, self.options)
+        controls = parse_options(Controls, self.controls)
+        if controls.seconds == 0:
+            raise InputError("seconds must be above 0, or there is nothing to measure")
+        return controls
+
+    def check_outputs(self, *files: Path | None) -> None:
+        brought = tour_option(parse_options(workload_named(self.workload).options, self.options))
+        for source in (None, *self.inputs, brought and brought[1]):
+            check_outputs(source, *files)
+
+    def task(self) -> Task:
+        seed, source = self.checked_controls().seed, next(iter(self.inputs), DEFAULT_INPUT)
+        return Task(self.workload, self.cities or load(source), source, self.options, seed)
+
+
+def new_race(
+    machines: Machines, order: Order, tolerance: float | None = None, watched: bool = False
+) -> Race:
+    """A machine that cannot be reached leaves the others to race."""
+    task, controls = order.task(), order.checked_controls()
+    tolerance = DEFAULT_TOLERANCE_PERCENT if tolerance is None else tolerance
+    check_tolerance(tolerance)
+    rules = Rules(
+        seconds=controls.seconds,
+        steps=controls.steps,
+        target=controls.target,
+        tolerance_percent=tolerance,
+        reads_power=True,
+    )
+    if not (controls.seconds or controls.steps):
+        rules = replace(rules, seconds=_COMPARE_SECONDS, aim_seconds=_COMPARE_AIM_SECONDS)
+    machines.connect()
+    try:
+        devices = machines.inventory.among(order.devices)
+    except InputError:
+        machines.check_connected()
+        raise
+    return Race(
+        machines, lanes_for(machines, task, list(map(Entry, devices)), rules), rules, watched
+    )
+
+
+def new_sweep(
+    machines: Machines, order: Order, vary: Mapping[str, Any], jobs: int = 1, fresh: bool = False
+) -> Sweeper:
+    order.checked_controls()
+    axes = checked_axes(order.workload, vary)
+    if not axes and len(order.inputs) < 2 and not order.devices:
+        raise InputError("there is nothing to vary; try --vary size=100..3200, or several inputs")
+    cells = cells_of(order.workload, order.inputs, axes, order.options, order.controls)
+    if not (isinstance(jobs, int) and 1 <= jobs <= MOST_JOBS):
+        raise InputError(f"jobs must be a whole number from 1 to {MOST_JOBS}, not {jobs!r}")
+    if jobs == 1:
+        devices_of(machines.complete_inventory(), order.devices, axes)
+        return Sweeper([machines], cells, axes, order.devices, fresh)
+    if len(machines.routes) != 1 or not machines.routes[0].launcher:
+        raise InputError(
+            "jobs needs one --launcher that finds a free device each time, as srun does"
+        )
+    # This machine's devices stay out, or the jobs would all use them at once.
+    spread = [Machines(machines.routes, with_local=False) for _ in range(min(jobs, len(cells) + 1))]
+    return Sweeper(spread, cells, axes, order.devices, fresh)
+
+
+def new_tuner(machines: Machines, order: Order) -> tuning.Tuner:
+    task, seconds = order.task(), order.checked_controls().seconds or tuning.DEFAULT_SECONDS
+    device = machines.complete_inventory().pick(next(iter(order.devices), None))
+    return tuning.Tuner(machines, task, device, seconds)

@@ -1,0 +1,147 @@
+"""Races a workload's launch shapes on one device, and remembers one that is surely faster."""
+
+import os
+from collections.abc import Sequence
+
+import msgspec
+from msgspec.structs import replace
+
+from acotui.devices.info import DeviceInfo
+from acotui.devices.teams import FORM_VARIABLE, LaunchShape
+from acotui.errors import DeviceError, InputError
+from acotui.experiments.entries import Entry, Task, lanes_for
+from acotui.experiments.experiment import Experiment
+from acotui.experiments.lanes import Lane, RaceState, Rules
+from acotui.experiments.race import Race
+from acotui.experiments.ratios import Interval, Ratio
+from acotui.runs.controls import Controls
+from acotui.runs.machines import Machines
+from acotui.runs.result import InputSummary
+from acotui.runs.spec import make_spec
+from acotui.workloads import tuned
+from acotui.workloads.registry import workload_named
+
+DEFAULT_SECONDS = 0.5
+TOLERANCE_PERCENT = 2.0
+# Beside the default. Each is a process with all the buffers, so there are fewer if memory is short.
+_CHALLENGERS_IN_HEAT = (5, 2, 1)
+_FINAL_LENGTH = 4
+_DEFAULT = LaunchShape()
+
+
+class Trial(msgspec.Struct, frozen=True):
+    shape: LaunchShape
+    # Its time over the default's, with the 95% interval.
+    ratio: float | None = None
+    interval: Interval | None = None
+    # Why it cannot be used.
+    fault: str | None = None
+
+
+class Tuning(msgspec.Struct, frozen=True, kw_only=True):
+    workload: str
+    input: InputSummary
+    device: DeviceInfo
+    shapes: int
+    trials: tuple[Trial, ...] = ()
+    # The best of those, measured afresh, since the best of many is partly luck.
+    final: Trial | None = None
+    # What runs use from now on, from the first of these sizes to the last. None is the default.
+    chosen: LaunchShape | None = None
+    sizes: tuple[int, int]
+    finished: bool = False
+
+
+def _trial(lane: Lane, default: Lane) -> Trial:
+    shape, state, usual = lane.state.spec.shape or _DEFAULT, lane.state, default.state
+    if not lane.has_pace:
+        return Trial(shape, fault=state.error or lane.retired or "it finished no step")
+    differs = lane.first_difference(default) is not None
+    if state.clock.steps == usual.clock.steps and state.best and usual.best:
+        is_in_step = not workload_named(state.spec.workload).has_independent_steps
+        differs |= is_in_step and bool((state.best.order != usual.best.order).any())
+    if differs:
+        return Trial(shape, fault="its tours are not the default's")
+    return Trial(shape, *lane.against(default))
+
+
+class Tuner(Experiment[Tuning]):
+    def __init__(self, machines: Machines, task: Task, device: DeviceInfo, seconds: float) -> None:
+        """`seconds` is for each shape."""
+        super().__init__()
+        if os.environ.get(FORM_VARIABLE):
+            raise InputError(f"{FORM_VARIABLE} fixes the shape; unset it to tune")
+        self._machines, self._task, self._device, self._seconds = machines, task, device, seconds
+        workload, cities = workload_named(task.workload), task.cities
+        spec = make_spec(task.workload, task.options, Controls(), cities, device)
+        if spec.start is not None:
+            raise InputError("tune takes no start tour")
+        self._key = device, workload, spec.options, cities.size
+        self._shapes, sizes = tuned.shapes_for(device, workload), tuned.sizes_like(cities.size)
+        self._state = Tuning(
+            workload=task.workload,
+            input=InputSummary(cities.name, cities.size),
+            device=device,
+            shapes=len(self._shapes),
+            chosen=spec.shape,
+            sizes=(sizes[0], sizes[-1]),
+        )
+
+    @property
+    def state(self) -> Tuning:
+        return self._state
+
+    def forget(self) -> Tuning:
+        tuned.remember(None, *self._key)
+        return replace(self._state, chosen=None, shapes=0, finished=True)
+
+    def _line_up(self, shapes: Sequence[LaunchShape], seconds: float) -> tuple[list[Lane], Rules]:
+        entries = [Entry(self._device, shape) for shape in (_DEFAULT, *shapes)]
+        rules = Rules(seconds=seconds * len(entries), ends_when_tight=False)
+        lanes = lanes_for(self._machines, self._task, entries, rules)
+        # With no origin they stay out of the history, as the ceilings' probes do.
+        specs = (replace(lane.state.spec, origin=None) for lane in lanes)
+        states = (replace(lane.state, spec=spec) for lane, spec in zip(lanes, specs, strict=True))
+        return [
+            replace(lane, state=state) for lane, state in zip(lanes, states, strict=True)
+        ], rules
+
+    def _heat_size(self) -> int:
+        for count in _CHALLENGERS_IN_HEAT[:-1]:
+            try:
+                self._line_up(self._shapes[:count], self._seconds)
+                return count
+            except InputError:
+                continue
+        return _CHALLENGERS_IN_HEAT[-1]
+
+    def _try(self, shapes: Sequence[LaunchShape], seconds: float) -> list[Trial]:
+        """Gives none if it is stopped."""
+        race = Race(self._machines, *self._line_up(shapes, seconds))
+        self._see_through(race)
+        outcome: RaceState = race.state
+        if outcome.finish == "stopped":
+            return []
+        default, *others = outcome.lanes
+        if fault := _trial(default, default).fault:
+            raise DeviceError(f"{self._device.id} failed with its default shape: {fault}")
+        return [_trial(lane, default) for lane in others]
+
+    def _conduct(self) -> None:
+        size = self._heat_size()
+        for first in range(0, len(self._shapes), size):
+            trials = self._try(self._shapes[first : first + size], self._seconds)
+            self._state = replace(self._state, trials=(*self._state.trials, *trials))
+            if self._stopped.is_set():
+                return
+        best = min(self._state.trials, key=lambda trial: trial.ratio or 1, default=Trial(_DEFAULT))
+        final = chosen = None
+        if (best.ratio or 1) < 1 / (1 + TOLERANCE_PERCENT / 100):
+            finals = self._try([best.shape], _FINAL_LENGTH * self._seconds)
+            if not finals:
+                return
+            [final] = finals
+            if Ratio(final.ratio, final.interval).outcome(TOLERANCE_PERCENT) == "faster":
+                chosen = final.shape
+        tuned.remember(chosen, *self._key)
+        self._state = replace(self._state, final=final, chosen=chosen, finished=True)

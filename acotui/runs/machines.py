@@ -1,0 +1,117 @@
+"""This machine and those that the user has named: their devices as one list, and their workers."""
+
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Self
+
+from msgspec.structs import replace
+
+from acotui.devices.host import machine_identity
+from acotui.devices.info import DeviceInfo, Unavailable
+from acotui.devices.inventory import Inventory, joined
+from acotui.errors import DeviceError
+from acotui.runs import discovery
+from acotui.runs.messages import Command
+from acotui.runs.process import Worker, WorkerProcess
+from acotui.runs.remote.link import Link
+from acotui.runs.remote.route import Route
+from acotui.runs.run import Run
+from acotui.runs.spec import RunSpec
+
+_POLL_SECONDS = 0.02
+
+
+class Machines:
+    """A connection lasts until `close`, so a password is asked for, or a queue waited in, once."""
+
+    def __init__(
+        self,
+        routes: Sequence[Route] = (),
+        tell: Callable[[str], object] | None = None,
+        with_local: bool = True,
+    ) -> None:
+        """`tell` is for a user who waits at a terminal, and who can be asked for a password."""
+        self.routes, self.tell, self._with_local = tuple(routes), tell, with_local
+        self._links: dict[str, Link] = {}
+        self._local: Inventory | None = None
+        self._closed = threading.Event()
+
+    def connect(self) -> None:
+        """To each that is not connected."""
+        tell = self.tell
+        may_prompt = tell is not None and sys.stdin.isatty()
+        for route in self.routes:
+            link = self._links.get(route.host)
+            if (link is None or link.fault) and not self._closed.is_set():
+                self._links[route.host] = link = Link(route, may_prompt)
+                # Two prompts for a password must not come at once.
+                while may_prompt and not (route.launcher or link.is_through):
+                    link.settled.wait(_POLL_SECONDS)
+        if self._with_local and self._local is None:
+            self._local = discovery.discover()
+        for host, link in self._links.items():
+            told = ""
+            while not (link.settled.wait(_POLL_SECONDS) or self._closed.is_set()):
+                if tell and not link.is_through and link.last_words.line != told:
+                    told = link.last_words.line
+                    tell(f"{host}: {told}")
+        if self._closed.is_set():
+            self.close()
+
+    @property
+    def is_connected(self) -> bool:
+        return sum(bool(link.hello) for link in list(self._links.values())) == len(self.routes)
+
+    @property
+    def faults(self) -> dict[str, str]:
+        """By host, why it is not connected."""
+        return {host: link.fault for host, link in self._links.items() if link.fault}
+
+    def complete_inventory(self) -> Inventory:
+        """Work that is meant for a machine must not go to another because that one is missing."""
+        self.connect()
+        self.check_connected()
+        return self.inventory
+
+    def check_connected(self) -> None:
+        if faults := self.faults:
+            raise DeviceError("; ".join(f"{host}: {fault}" for host, fault in faults.items()))
+
+    @property
+    def inventory(self) -> Inventory:
+        by_host: dict[str | None, Inventory] = {None: self._local} if self._local else {}
+        by_host |= {host: link.hello.inventory for host, link in self._links.items() if link.hello}
+        found = joined(by_host)
+        lost = (Unavailable(host, fault, "") for host, fault in self.faults.items())
+        return replace(found, unavailable=(*found.unavailable, *lost))
+
+    def _worker(self, device: DeviceInfo, job: Command) -> Worker:
+        return self._links[device.host].worker(job) if device.host else WorkerProcess(job)
+
+    def start(self, spec: RunSpec, record: Path | None = None) -> Run:
+        if (host := spec.device.host) and spec.origin and (hello := self._links[host].hello):
+            origin = spec.origin.moved_to(hello.setting, self._links[host].route.flags)
+            spec = replace(spec, origin=origin)
+        return Run(spec, record, partial(self._worker, spec.device))
+
+    def measure(self, device: DeviceInfo) -> DeviceInfo:
+        return discovery.measure(device, partial(self._worker, device))
+
+    def place_of(self, device: DeviceInfo) -> str:
+        """The same for all the devices of one machine, by whatever names it was reached."""
+        hello = self._links[device.host].hello if device.host else None
+        return hello.identity if hello else machine_identity()
+
+    def close(self) -> None:
+        self._closed.set()
+        for link in list(self._links.values()):
+            link.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

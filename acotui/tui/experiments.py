@@ -1,0 +1,97 @@
+"""The views of experiments: a race as it goes, any one's report, and what a sweep should vary."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container, Vertical, VerticalScroll
+from textual.screen import ModalScreen
+from textual.widgets import Input, Static
+
+from acotui.experiments.lanes import RaceState
+from acotui.problems.layout import Layout
+from acotui.tui.panel import TALL_ROWS, Panel
+from acotui.views import charts, units
+from acotui.views.experiments import comparison, race
+from acotui.views.experiments.findings import findings_lines, paragraphs, table_lines, trouble_lines
+from acotui.views.experiments.reports import State, findings_of
+from acotui.views.palette import Palette
+from acotui.views.text import Line, span
+
+_HOW_TO_VARY = """\
+Each is NAME=A,B,C, with spaces between them. A..B doubles from A to B.
+NAME is [b]size[/], [b]device[/], [b]cores[/], [b]seed[/], [b]steps[/] or an option of the solver.
+The rest comes from the form. The same sweep, if it was stopped, resumes."""
+
+
+class RaceView(Container):
+    def __init__(self) -> None:
+        super().__init__(id="race")
+        self._tours, self._curves = Panel(id="tours"), Panel(id="race-curves")
+        self._standings = Panel(id="standings")
+
+    def compose(self) -> ComposeResult:
+        yield from (self._tours, self._curves, self._standings)
+
+    def follow(self, state: RaceState, layout: Layout, palette: Palette, rows: int) -> None:
+        seconds, cities = race.common_seconds(state), state.lanes[0].state.spec.cities
+        when = f" after {units.elapsed(seconds)} of work each" if seconds else ""
+        self._tours.caption(
+            [span(cities.name, palette.text, bold=True), span(when, palette.muted)], []
+        )
+        self._tours.show(lambda *size: race.tours(state, layout, palette, *size), state, palette)
+
+        def curves(width: int, height: int) -> list[Line]:
+            return charts.plot(comparison.length_chart(state, palette), palette, width, height)
+
+        self._curves.caption(
+            [span("Best tour", palette.text, bold=True), span(" by ms", palette.muted)], []
+        )
+        self._curves.show(curves, state, palette)
+
+        def standings(width: int, _: int) -> list[Line]:
+            found = comparison.findings(state, palette)
+            lines = race.speed_bars(state, palette, width) * (rows >= TALL_ROWS)
+            lines += table_lines(found.tables[0], palette, width)
+            if state.finish:
+                lines += paragraphs(found.conclusions, palette.text, width, bold=True)
+                lines += paragraphs(found.reasons, palette.text, width) * (rows >= TALL_ROWS)
+            return lines + trouble_lines(found, palette, width)
+
+        self._standings.caption([span("Ranking", palette.text, bold=True)], [])
+        self._standings.show(standings, state, palette, rows)
+
+
+class ReportView(VerticalScroll):
+    def __init__(self) -> None:
+        super().__init__(id="report")
+        self._panel = Panel(id="findings")
+
+    def compose(self) -> ComposeResult:
+        yield self._panel
+
+    def follow(self, state: State, palette: Palette, rows: int) -> None:
+        def draw(width: int, _: int) -> list[Line]:
+            return findings_lines(findings_of(state, palette), palette, width, screen_rows=rows)
+
+        self._panel.show(draw, state, palette, rows)
+
+
+class SweepForm(ModalScreen[str]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss")]
+
+    def __init__(self, text: str) -> None:
+        super().__init__()
+        self._typed = Input(text, compact=True)
+
+    def compose(self) -> ComposeResult:
+        with Vertical() as box:
+            box.border_title, box.border_subtitle = "Sweep", "enter start · esc cancel"
+            yield from (self._typed, Static(_HOW_TO_VARY))
+
+    def on_mount(self) -> None:
+        self.set_focus(self._typed)
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        event.stop()
+        self.dismiss(event.value)

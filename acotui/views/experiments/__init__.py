@@ -1,0 +1,1 @@
+"""What comparisons, sweeps and tunings have found."""

@@ -1,0 +1,78 @@
+"""A race as it goes: the tours side by side, and a bar for each entry's speed."""
+
+from acotui.experiments.lanes import Lane, Mark, RaceState
+from acotui.problems.layout import Layout
+from acotui.views import units
+from acotui.views.experiments.comparison import lane_colours
+from acotui.views.palette import Palette
+from acotui.views.summary import status
+from acotui.views.text import Line, bar, beside, fitted, span
+from acotui.views.tour_map import tour_map
+
+_NARROWEST_MAP, _LOWEST_MAP = 16, 8
+
+
+def common_seconds(race: RaceState) -> float:
+    """The work that every entry has had time for, by its own clock."""
+    return min((lane.marks[-1].seconds for lane in race.lanes if lane.has_pace), default=0)
+
+
+def _mark_at(lane: Lane, seconds: float) -> Mark | None:
+    return next((mark for mark in reversed(lane.marks) if mark.seconds <= seconds), None)
+
+
+def _tile(
+    race: RaceState, index: int, layout: Layout, palette: Palette, width: int, height: int
+) -> list[Line]:
+    lane, colour = race.lanes[index], lane_colours(race, palette)[index]
+    mark = _mark_at(lane, common_seconds(race))
+    best, cities = mark.best if mark else None, lane.state.spec.cities
+    words, ink = status(lane.state, palette)
+    if lane.marks and not lane.state.error:
+        words, ink = "in its first step", palette.muted
+    if mark and best and not lane.state.error:
+        length = units.tour_length(cities.in_input_units(best.length))
+        words, ink = f"{length} at step {mark.steps:,}", palette.text
+    return [
+        [span(fitted(f"{lane.label} {lane.state.spec.device.name}", width - 1), colour, bold=True)],
+        *tour_map(layout.points, palette, width - 1, height - 2, best.order if best else None),
+        [span(fitted(words, width - 1), ink)],
+    ]
+
+
+def tours(race: RaceState, layout: Layout, palette: Palette, width: int, height: int) -> list[Line]:
+    """Each as it stood after the same time, so the fastest is ahead."""
+    if width < _NARROWEST_MAP or height < 3:
+        return []
+    count, most_across = len(race.lanes), width // _NARROWEST_MAP
+
+    def side(down: int) -> float:
+        across = -(-count // down)
+        return min(width / across / 2, height / down - 2) if across <= most_across else down / 1e3
+
+    down = max(range(1, max(1, height // _LOWEST_MAP) + 1), key=side)
+    across = min(-(-count // down), most_across)
+    size, lines = (width // across, height // down), []
+    for first in range(0, min(count, across * down), across):
+        row: list[Line] = []
+        for column, index in enumerate(range(first, min(first + across, count))):
+            row = beside(row, column * size[0], _tile(race, index, layout, palette, *size))
+        lines += row
+    return lines
+
+
+def speed_bars(race: RaceState, palette: Palette, width: int) -> list[Line]:
+    ranked, colours = race.ranked(), lane_colours(race, palette)
+    room = max((len(lane.label) for lane in ranked), default=0) + 2
+    return [
+        [
+            span(fitted(lane.label, room), colours[race.lanes.index(lane)]),
+            *bar(
+                ranked[0].against(lane).value or 0,
+                max(width - room, 0),
+                colours[race.lanes.index(lane)],
+                palette.border,
+            ),
+        ]
+        for lane in ranked
+    ]

@@ -1,0 +1,42 @@
+"""A tuning in words and a table."""
+
+from acotui.experiments.tuning import TOLERANCE_PERCENT, Trial, Tuning
+from acotui.views.experiments.findings import Findings, Headway, Table, between, times
+from acotui.views.palette import Palette
+from acotui.workloads.registry import workload_named
+
+
+def headway(tuning: Tuning) -> Headway:
+    tried = len(tuning.trials)
+    doing = f"{tried} of {tuning.shapes} shapes" if tried < tuning.shapes else "the final"
+    return Headway(doing, tried / (tuning.shapes + 1))
+
+
+def _conclusion(tuning: Tuning) -> str:
+    first, last = tuning.sizes
+    runs = f"Runs of {tuning.workload} on {tuning.device.id} with {first:,} to {last:,} cities"
+    if tuning.chosen and (final := tuning.final):
+        return (
+            f"{runs} now use {tuning.chosen}. It takes {times(final.ratio)} the default's time "
+            f"(95% interval {between(final.interval)}), and gives the same tours."
+        )
+    why = f"No shape is surely {TOLERANCE_PERCENT:g}% faster. " * bool(tuning.trials)
+    return f"{why}{runs} use the default shape."
+
+
+def findings(tuning: Tuning, palette: Palette) -> Findings:
+    def row(trial: Trial, heat: str = "") -> list[str]:
+        tours = "refused" if trial.fault else "the same"
+        return [f"{heat}{trial.shape}", times(trial.ratio), between(trial.interval), tours]
+
+    trials = sorted(tuning.trials, key=lambda trial: trial.ratio or float("inf"))
+    rows = [["shape", "of the default's time", "95% interval", "tours"], *map(row, trials)]
+    rows += [row(tuning.final, "again: ")] if tuning.final else []
+    device, name, size = tuning.device, tuning.input.name, tuning.input.size
+    return Findings(
+        title=f"{workload_named(tuning.workload).title} on {name} ({size:,} cities), tuned for "
+        f"{device.id} {device.name}",
+        conclusions=[_conclusion(tuning)] if tuning.finished else [],
+        tables=[Table(rows)],
+        warnings=[f"{trial.shape}: {trial.fault}" for trial in trials if trial.fault],
+    )
