@@ -262,3 +262,34 @@ async def test_a_kept_run_is_replayed_compared_and_exported(user, tmp_path, monk
     assert user.session.best.spec.cities.name == "circle:12"
     await user.press("s")
     await user.sees("done", "5 iterations")
+
+
+@in_app(source="random:50", controls={"seconds": "0.5"})
+async def test_one_key_races_every_device_and_another_writes_the_report(
+    user, every_device, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    await user.press("r")
+    await user.sees("race done", "of work each", "Ranking", *(each.id for each in every_device))
+    await user.press("p", "w")
+    await user.sees("compared", "Wrote acotui-race.md")
+    assert "between launches" in (tmp_path / "acotui-race.html").read_text()
+    await user.press("escape", "escape")
+    await user.sees("Devices")
+    await user.press("s")
+    await user.sees("done", "build_tours")
+
+
+@in_app(size=(160, 48), controls={"steps": "20"})
+async def test_a_sweep_takes_what_is_typed_and_a_tuning_stops(user):
+    await user.press("g", *"alpha = 1, 2 size=2", "enter")
+    await user.sees("at least 3 cities")
+    await user.press("g", *"alpha = 1, 2 size=50", "enter")
+    await user.sees("sweep done", "swept by alpha", "random:50", "goes as alpha^")
+    await user.press("u")
+    await user.sees("tuned for", "shapes")
+    await user.press("x")
+    await user.sees("tuning stopped")
+    assert not [
+        each for each in psutil.Process().children() if "acotui.runs.worker" in each.cmdline()
+    ]

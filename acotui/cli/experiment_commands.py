@@ -14,7 +14,7 @@ from acotui.experiments.starts import Order, new_race, new_sweep, new_tuner
 from acotui.runs.attended import attend
 from acotui.runs.controls import Controls
 from acotui.runs.outputs import save_tour
-from acotui.views.experiments.findings import findings_lines, progress_line, table_lines
+from acotui.views.experiments.findings import findings_lines, progress_line, table_pieces
 from acotui.views.experiments.reports import State, findings_of, headway_of, outcome_of
 from acotui.views.exports.reports import check_format, write_report
 from acotui.views.palette import TERMINAL
@@ -39,7 +39,7 @@ def _order(
 def _live_lines(state: State, width: int) -> list[Line]:
     """The last rows so far, few enough for any terminal to draw again."""
     table = findings_of(state, TERMINAL).tables[0]
-    titles, *rows = table_lines(table, TERMINAL, width)
+    titles, *rows = table_pieces(table, TERMINAL, width)[0]
     return [
         *([titles] if rows else []),
         *rows[-_MOST_LIVE_ROWS:],

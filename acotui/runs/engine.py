@@ -201,10 +201,9 @@ class Engine:
         report = self._solver.report()
         glimpse = self._solver.glimpse() if self._spec.watched else None
         self._meter.device.finish()
-        self._books.book_if_due(self._seconds + perf_counter() - self._lap_started)
         self._steps, self._fraction, self._readings = report.steps, report.fraction, report.readings
         self._unsent_series = joined(self._unsent_series, report.series)
-        self._count_report(self._lap())
+        self._take_stock()
         if not self._fraction:
             self._step_seconds = self._seconds
         if best := report.improved:
@@ -218,9 +217,10 @@ class Engine:
             self._send()
         self._obey()
 
-    def _count_report(self, seconds: float) -> None:
-        """Of the batch and the report after it."""
-        self._seconds += seconds
+    def _take_stock(self) -> None:
+        """Once the report is in. The time of that and of the booking counts."""
+        self._books.book_if_due(self._seconds + perf_counter() - self._lap_started)
+        self._seconds += self._lap()
 
     def _lap(self) -> float:
         started, self._lap_started = self._lap_started, perf_counter()

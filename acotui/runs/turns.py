@@ -61,5 +61,6 @@ class TurnEngine(Engine):
         self._seconds += self._lap()
         super()._checkpoint()
 
-    def _count_report(self, seconds: float) -> None:
-        self._verify_seconds += seconds
+    def _take_stock(self) -> None:
+        self._books.book_if_due(self._seconds)
+        self._lap()

@@ -13,11 +13,17 @@ from acotui.problems.layout import Layout
 from acotui.tui.panel import TALL_ROWS, Panel
 from acotui.views import charts, units
 from acotui.views.experiments import comparison, race
-from acotui.views.experiments.findings import findings_lines, paragraphs, table_lines, trouble_lines
+from acotui.views.experiments.findings import (
+    findings_lines,
+    paragraphs,
+    table_pieces,
+    trouble_lines,
+)
 from acotui.views.experiments.reports import State, findings_of
 from acotui.views.palette import Palette
 from acotui.views.text import Line, span
 
+_MOST_CONCLUSIONS = 3
 _HOW_TO_VARY = """\
 Each is NAME=A,B,C, with spaces between them. A..B doubles from A to B.
 NAME is [b]size[/], [b]device[/], [b]cores[/], [b]seed[/], [b]steps[/] or an option of the solver.
@@ -52,11 +58,14 @@ class RaceView(Container):
         def standings(width: int, _: int) -> list[Line]:
             found = comparison.findings(state, palette)
             lines = race.speed_bars(state, palette, width) * (rows >= TALL_ROWS)
-            lines += table_lines(found.tables[0], palette, width)
+            lines += table_pieces(found.tables[0], palette, width)[0]
             if state.finish:
-                lines += paragraphs(found.conclusions, palette.text, width, bold=True)
-                lines += paragraphs(found.reasons, palette.text, width) * (rows >= TALL_ROWS)
-            return lines + trouble_lines(found, palette, width)
+                said = found.conclusions[: _MOST_CONCLUSIONS if rows >= TALL_ROWS else 1]
+                lines += paragraphs(said, palette.text, width, bold=True)
+            lines += trouble_lines(found, palette, width)
+            if state.finish and rows >= TALL_ROWS:
+                lines += paragraphs(found.reasons[:1], palette.text, width)
+            return lines
 
         self._standings.caption([span("Ranking", palette.text, bold=True)], [])
         self._standings.show(standings, state, palette, rows)

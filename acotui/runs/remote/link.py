@@ -9,15 +9,13 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from queue import SimpleQueue
 
-from msgspec import DecodeError
-
 from acotui.fingerprint import release
 from acotui.runs.discovery import seconds_from
 from acotui.runs.messages import Command, Ended, Event
 from acotui.runs.process import EXIT_SECONDS, LastWords, Worker
 from acotui.runs.remote.messages import FromWorker, Hello, ToWorker
 from acotui.runs.remote.route import Route
-from acotui.runs.remote.tunnel import GREETING, LONGEST_LINE, SecondRelayError, Tunnel
+from acotui.runs.remote.tunnel import GREETING, SecondRelayError, Tunnel, lines_of
 
 SILENCE_VARIABLE = "ACOTUI_LINK_SECONDS"
 _SILENT_SECONDS = 15.0
@@ -77,8 +75,7 @@ class Link:
     def _listen(self, process: subprocess.Popen[bytes]) -> None:
         assert process.stdin and process.stdout
         with process.stdout as incoming:
-            lines = iter(lambda: incoming.readline(LONGEST_LINE), b"")
-            greeting = next((line for line in lines if GREETING in line), b"")
+            greeting = next((line for line in lines_of(incoming) if GREETING in line), b"")
             theirs = greeting.partition(GREETING)[2].decode(errors="replace").strip()
             if not theirs:
                 self._fail(self._why_no_greeting(process))
@@ -104,7 +101,7 @@ class Link:
                     inbox.put(message.event)
         except SecondRelayError:
             return "the launcher started acotui more than once; have it start one task"
-        except (DecodeError, ValueError):
+        except ValueError:
             return "the connection damaged a message; the launcher must not open a terminal"
         return self.last_words.after("the connection was lost")
 

@@ -1,21 +1,22 @@
 """Messages over a connection that may hold bytes back, add its own, or fall silent.
 
 They travel as marked lines of base64: srun passes on only whole lines, and a shell may print
-anything. An empty marked line is a heartbeat, so that each end knows when the other has gone.
+anything. A mark alone ends a message, and between messages is a heartbeat.
 """
 
-import io
 import threading
 from binascii import a2b_base64, b2a_base64
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from io import BytesIO
 from queue import Empty, Queue
 from typing import IO, Any
+
+from msgspec import DecodeError
 
 from acotui.runs import wire
 
 GREETING = b"acotui relay "
-LONGEST_LINE = 2**17
 
 _MARK = b"~"
 _BYTES_IN_LINE = 3 * 2**14
@@ -26,37 +27,8 @@ class SecondRelayError(Exception):
     pass
 
 
-class _Lines(io.RawIOBase):
-    """The bytes that marked lines stand for."""
-
-    def __init__(self, stream: IO[bytes]) -> None:
-        self._stream, self._left = stream, memoryview(b"")
-        self.count = 0
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        while not self._left:
-            line = self._stream.readline(LONGEST_LINE)
-            if GREETING in line:
-                raise SecondRelayError
-            if not line or (line.startswith(_MARK) and not line.endswith(b"\n")):
-                return 0
-            if line.startswith(_MARK):
-                self._left, self.count = memoryview(a2b_base64(line[1:])), self.count + 1
-        taken = self._left[: len(buffer)]
-        buffer[: len(taken)], self._left = taken, self._left[len(taken) :]
-        return len(taken)
-
-    def write(self, data: Any) -> int:
-        for start in range(0, max(len(data), 1), _BYTES_IN_LINE):
-            self._stream.write(_MARK + b2a_base64(data[start : start + _BYTES_IN_LINE]))
-        return len(data)
-
-    def flush(self) -> None:
-        with suppress(OSError, ValueError):
-            self._stream.flush()
+def lines_of(stream: IO[bytes]) -> Iterator[bytes]:
+    return iter(lambda: stream.readline(2 * _BYTES_IN_LINE), b"")
 
 
 class Tunnel:
@@ -69,8 +41,9 @@ class Tunnel:
         most_waiting: int = 0,
     ) -> None:
         """With `most_waiting`, `send` waits while so many messages do."""
-        self._incoming, self._outgoing = _Lines(incoming), outgoing
+        self._incoming, self._outgoing = incoming, outgoing
         self._beat_seconds = silent_seconds / _BEATS_IN_SILENCE
+        self._lines_heard = 0
         self._outbox: Queue[object] = Queue(most_waiting)
         self._closed = threading.Event()
         threading.Thread(target=self._deliver, daemon=True).start()
@@ -80,31 +53,48 @@ class Tunnel:
         self._outbox.put(message)
 
     def receive(self, kinds: Any) -> Iterator[Any]:
-        return wire.receive(io.BufferedReader(self._incoming), kinds)
+        """Up to the end of the stream. Raises ValueError for a message that is damaged."""
+        gathered = BytesIO()
+        for line in lines_of(self._incoming):
+            if GREETING in line:
+                raise SecondRelayError
+            if not (line.startswith(_MARK) and line.endswith(b"\n")):
+                continue
+            self._lines_heard += 1
+            if not gathered.write(a2b_base64(line[1:])) and gathered.tell():
+                gathered.seek(0)
+                try:
+                    [message] = wire.receive(gathered, kinds)
+                except DecodeError as error:
+                    raise ValueError(error) from None
+                gathered = BytesIO()
+                yield message
 
     def close(self) -> None:
         self._closed.set()
         self._outbox.put(None)
 
+    def _next_bytes(self) -> memoryview | None:
+        encoded = BytesIO()
+        with suppress(Empty):
+            if (message := self._outbox.get(timeout=self._beat_seconds)) is None:
+                return None
+            wire.send(encoded, message)
+        return encoded.getbuffer()
+
     def _deliver(self) -> None:
-        lines: Any = _Lines(self._outgoing)
-        with suppress(OSError), self._outgoing:
-            while True:
-                try:
-                    message = self._outbox.get(timeout=self._beat_seconds)
-                except Empty:
-                    lines.write(b"")
-                    lines.flush()
-                    continue
-                if message is None:
-                    return
-                wire.send(lines, message)
+        with suppress(OSError), self._outgoing as stream:
+            while (data := self._next_bytes()) is not None:
+                for start in range(0, len(data), _BYTES_IN_LINE):
+                    stream.write(_MARK + b2a_base64(data[start : start + _BYTES_IN_LINE]))
+                stream.write(_MARK + b"\n")
+                stream.flush()
 
     def _watch(self, on_silence: Callable[[], object]) -> None:
         heard, missed = -1, 0
         while missed < _BEATS_IN_SILENCE:
             if self._closed.wait(self._beat_seconds):
                 return
-            missed = missed + 1 if heard == self._incoming.count else 0
-            heard = self._incoming.count
+            missed = missed + 1 if heard == self._lines_heard else 0
+            heard = self._lines_heard
         on_silence()

@@ -66,9 +66,8 @@ def _conclusions(found: Comparison) -> list[str]:
 
 
 def _ranking(found: Comparison, colours: list[str]) -> Table:
-    step = workload_named(found.workload).step_name
     target = f"to {units.tour_length(found.target)}" if found.target is not None else "to target"
-    rows = [["entry", "a step", "time", "95% interval", f"{step}s/s", target, "energy", "repeats"]]
+    rows = [["entry", "a step", "time", "95% interval", "steps/s", target, "energy"]]
     ranks = [each.rank for each in found.ranking]
     for each in found.ranking:
         rank = (
@@ -84,7 +83,6 @@ def _ranking(found: Comparison, colours: list[str]) -> Table:
                 units.compact(each.steps_per_s) if each.steps_per_s else NONE,
                 units.elapsed(each.seconds_to_target) if each.seconds_to_target else unreached,
                 units.energy(each.joules_per_step) if each.joules_per_step else units.UNKNOWN,
-                str(each.repeats),
             ]
         )
     return Table(rows, [colours[each.run] for each in found.ranking])
@@ -124,6 +122,7 @@ def _method(race: RaceState, found: Comparison) -> list[str]:
         about = [device.name, f"{device.runtime}, driver {device.driver_version or units.UNKNOWN}"]
         about += [f"on {run.host}"] * bool(device.host and run.host)
         about += [f"tuned shape: {run.tuned_shape}"] * bool(run.tuned_shape)
+        about.append(f"{len(lane.repeats)} repeats")
         about += [f"run {run.id}"] * bool(run.id)
         lines.append(f"{lane.label}: {'; '.join(about)}.")
     first, sharing = found.runs[0], workload_named(found.workload).sharing_options

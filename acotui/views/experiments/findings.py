@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rich.cells import cell_len
+from rich.segment import Segment
 
 from acotui.experiments.ratios import Interval
 from acotui.printable import printable
 from acotui.views import charts, units
 from acotui.views.charts import Chart
 from acotui.views.palette import Palette
-from acotui.views.text import Line, bar, fitted, paragraph, span
+from acotui.views.text import Line, bar, beside, fitted, paragraph, span
 
 NONE = "–"
 _CHART_ROWS, _WIDEST_CHART, _BAR_WIDTH = 12, 80, 16
@@ -18,7 +19,7 @@ _WIDEST_CELL = 34
 
 
 class Table(NamedTuple):
-    """Its first row has the titles. Columns at the end are left out when room is short."""
+    """Its first row has the titles."""
 
     rows: list[list[str]]
     # Of the rows after the titles.
@@ -65,25 +66,28 @@ def progress_line(progress: Headway, palette: Palette) -> Line:
     return [*drawn, span(f"  {progress.doing}", palette.text)]
 
 
-def table_lines(table: Table, palette: Palette, width: int) -> list[Line]:
+def table_pieces(table: Table, palette: Palette, width: int) -> list[list[Line]]:
+    """Columns for which there is no room go in further pieces, behind the first column again."""
     rows = [list(map(printable, row)) for row in table.rows]
     widths = [min(max(map(cell_len, column)), _WIDEST_CELL) for column in zip(*rows, strict=True)]
-    while len(widths) > 2 and sum(widths) + 2 * (len(widths) - 1) > width:
-        widths.pop()
-
-    def line(row: list[str], colour: str, is_title: bool) -> Line:
-        return [
-            span(
-                "  " * bool(index)
-                + (fitted(cell, room) if index < table.text_columns else cell.rjust(room)),
-                colour if is_title or index < table.text_columns else palette.text,
-                is_title,
-            )
-            for index, (cell, room) in enumerate(zip(row, widths, strict=False))
-        ]
-
+    pieces = [[0]]
+    for column in range(1, len(widths)):
+        if (
+            len(pieces[-1]) > 1
+            and sum(widths[each] + 2 for each in pieces[-1]) + widths[column] > width
+        ):
+            pieces.append([0])
+        pieces[-1].append(column)
     colours = [palette.muted, *(table.colours or [palette.text] * (len(rows) - 1))]
-    return [line(row, colours[index], not index) for index, row in enumerate(rows)]
+
+    def cell(row: int, column: int) -> Segment:
+        text, room, is_text = rows[row][column], widths[column], column < table.text_columns
+        padded = "  " * bool(column) + (fitted(text, room) if is_text else text.rjust(room))
+        return span(padded, colours[row] if is_text or not row else palette.text, bold=not row)
+
+    return [
+        [[cell(row, column) for column in piece] for row in range(len(rows))] for piece in pieces
+    ]
 
 
 def paragraphs(texts: Sequence[str], colour: str, width: int, bold: bool = False) -> list[Line]:
@@ -104,13 +108,19 @@ def findings_lines(
     found: Findings, palette: Palette, width: int, screen_rows: int | None = None
 ) -> list[Line]:
     """A command's last lines are the ones in sight, and a screen's first."""
-    tables = [table_lines(table, palette, width) for table in found.tables if len(table.rows) > 1]
-    size = (
-        (width, max(screen_rows // 2 - 1, 6))
-        if screen_rows
-        else (min(width, _WIDEST_CHART), _CHART_ROWS)
-    )
-    plots = [chart_lines(chart, palette, *size) for chart in found.charts if chart.curves]
+    tables = [
+        piece
+        for table in found.tables
+        if len(table.rows) > 1
+        for piece in table_pieces(table, palette, width)
+    ]
+    drawn = [chart for chart in found.charts if chart.curves]
+    plots = [chart_lines(chart, palette, min(width, _WIDEST_CHART), _CHART_ROWS) for chart in drawn]
+    if screen_rows and drawn:
+        room, plots = width // len(drawn), [[]]
+        for index, chart in enumerate(drawn):
+            lines = chart_lines(chart, palette, room - 2, max(screen_rows // 2 - 3, 6))
+            plots = [beside(plots[0], index * room, lines)]
     summary = paragraphs(found.conclusions, palette.text, width, bold=True)
     details = [
         *(plots + tables if screen_rows and not found.reasons else tables + plots),

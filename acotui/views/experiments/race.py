@@ -9,7 +9,7 @@ from acotui.views.summary import status
 from acotui.views.text import Line, bar, beside, fitted, span
 from acotui.views.tour_map import tour_map
 
-_NARROWEST_MAP, _LOWEST_MAP = 16, 8
+_NARROWEST_MAP, _LOWEST_MAP = 12, 8
 
 
 def common_seconds(race: RaceState) -> float:
@@ -33,8 +33,11 @@ def _tile(
     if mark and best and not lane.state.error:
         length = units.tour_length(cities.in_input_units(best.length))
         words, ink = f"{length} at step {mark.steps:,}", palette.text
+        if len(words) >= width:
+            words = length
+    title = lane.label + f" {lane.state.spec.device.name}" * (width > 2 * _NARROWEST_MAP)
     return [
-        [span(fitted(f"{lane.label} {lane.state.spec.device.name}", width - 1), colour, bold=True)],
+        [span(fitted(title, width - 1), colour, bold=True)],
         *tour_map(layout.points, palette, width - 1, height - 2, best.order if best else None),
         [span(fitted(words, width - 1), ink)],
     ]

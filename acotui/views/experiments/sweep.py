@@ -27,7 +27,10 @@ _BEND = 0.2
 def headway(sweep: Sweep) -> Headway:
     doing = f"{sweep.cells_done:,} of {sweep.cells:,} cells"
     if sweep.seconds_left:
-        doing += f", about {units.elapsed(round(sweep.seconds_left) or 1)} left"
+        minutes = round(sweep.seconds_left / 60)
+        doing += (
+            f", about {f'{minutes:,} min' if minutes > 1 else f'{sweep.seconds_left:.0f} s'} left"
+        )
     return Headway(doing, sweep.cells_done / sweep.cells)
 
 
