@@ -1,5 +1,7 @@
 """The statistics of races and sweeps, on made-up times whose truth is known."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from helpers import FIXTURES
@@ -33,7 +35,9 @@ SAMPLE = read_record(FIXTURES / "version_2.rec")
 def lane(label, seconds, state=SAMPLE):
     """Each repeat, and the warm-up before them, has ten steps."""
     ends = np.cumsum([seconds[0], *seconds]).tolist()
-    marks = tuple(Mark(10 * (index + 1), end, state.best) for index, end in enumerate(ends))
+    marks = tuple(
+        Mark(10 * (index + 1), end, state.best, 10 * (index + 1)) for index, end in enumerate(ends)
+    )
     return Lane(label, state, marks, tuple(Repeat(10, float(each)) for each in seconds))
 
 
@@ -85,6 +89,20 @@ def test_the_ranking_shares_ranks_and_a_failure_has_none():
         assert sum(part.ms_per_step for part in each.parts) == pytest.approx(each.ms_per_step)
 
 
+def test_steps_that_finish_in_waves_are_timed_by_their_effort():
+    def in_waves(label, steps_a_second, effort_a_step):
+        marks = []
+        for seconds in np.arange(1, 21) / 10:
+            steps = steps_a_second * seconds
+            whole = max(1, int(steps // 150 * 150))
+            marks.append(Mark(whole, seconds, None, steps * effort_a_step, steps - whole))
+        repeats = (Repeat(b.work - a.work, b.seconds - a.seconds) for a, b in pairwise(marks))
+        return Lane(label, with_best(workload="2opt"), tuple(marks), tuple(repeats))
+
+    second = compared(in_waves("a", 1100, 7), in_waves("b", 1000, 90)).ranking[1]
+    assert second.interval == pytest.approx((1.1, 1.1)) and second.ms_per_step == pytest.approx(1)
+
+
 def test_two_repeats_name_no_winner():
     found = compared(lane("a", [1, 1]), lane("b", [9, 9]))
     assert (found.winner, found.ranking[1].outcome) == (None, "too short to tell")
@@ -105,10 +123,10 @@ def test_time_to_a_target_and_energy():
     a = lane("a", [1, 1, 1], with_best((1, 900), (15, 500), (25, 400), watts=200))
     b = lane("b", [2, 2, 2], with_best((1, 900), (5, 500)))
     found = compared(a, b)
-    assert found.target == 500
+    assert found.target == 525
     assert [(each.seconds_to_target, each.joules_per_step) for each in found.ranking] == [
         (1.5, 20),
-        (1, None),
+        (2, None),
     ]
     assert [each.seconds_to_target for each in compared(a, b, target=450).ranking] == [2.5, None]
 

@@ -9,6 +9,7 @@ from acotui.cli.flags import MACHINE_FLAGS
 from acotui.errors import InputError
 from acotui.runs.controls import Controls
 from acotui.tui.requests import Opening
+from acotui.tui.session import Session
 from acotui.workloads.options import parse_options
 
 
@@ -42,6 +43,23 @@ def replay(record: str, speed: float) -> None:
     _run_app(Opening(replay=playing))
 
 
+def _report_on(session: Session, out: Path | None) -> None:
+    best, experiment = session.best, session.experiment
+    if experiment and experiment.has_findings:
+        from acotui.cli.experiment_commands import print_outcome
+        from acotui.runs.outputs import save_tour
+
+        try:
+            if best and out:
+                save_tour(best, out)
+        finally:
+            print_outcome(experiment.state, as_json=False)
+    elif best:
+        from acotui.cli.commands import conclude
+
+        conclude(best, out, as_json=False)
+
+
 def _has_terminal() -> bool:
     return sys.stdin.isatty() and sys.stderr.isatty()
 
@@ -56,16 +74,7 @@ def _run_app(opening: Opening) -> NoReturn:
         app.run()
     finally:
         app.session.close()
-        try:
-            if best := app.session.best:
-                from acotui.cli.commands import conclude
-
-                conclude(best, opening.out, as_json=False)
-        finally:
-            if (experiment := app.session.experiment) and experiment.has_findings:
-                from acotui.cli.experiment_commands import print_outcome
-
-                print_outcome(experiment.state, as_json=False)
+        _report_on(app.session, opening.out)
     if app.session.refusal:
         raise app.session.refusal
     sys.exit(app.return_code)

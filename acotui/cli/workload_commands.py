@@ -73,7 +73,7 @@ def _compare_params() -> list[click.Parameter]:
         device_flag("all", multiple=True),
         *_controls(
             steps="Have each take just so many steps.",
-            seconds="The most time for all the repeats.  [default: 8]",
+            seconds="The most time for all the repeats.  [default: 6]",
             target="Time each to a tour this short.",
         ),
         tolerance_flag(),

@@ -12,6 +12,7 @@ from acotui.profiling.verdict import Bound
 from acotui.runs.state import RunState
 
 BETWEEN = "between launches"
+_LEAST_SHARE = 1e-3
 
 
 class Part(msgspec.Struct, frozen=True):
@@ -34,17 +35,20 @@ def _rows(state: RunState | None) -> dict[str, Row]:
 
 def parts_of(lane: Lane) -> tuple[Part, ...]:
     """They add up to its time for a step. Timed launches run long, so they may be scaled down."""
-    first, last = lane.warm, lane.measured or lane.state
-    if len(lane.repeats) < FEWEST_PAIRS:
-        first = None
-    steps, before = last.clock.steps - (first.clock.steps if first else 0), _rows(first)
+    has_repeats = len(lane.repeats) >= FEWEST_PAIRS and lane.measured
+    first, last = (lane.warm, lane.measured) if has_repeats else (None, lane.state)
+    steps, before = lane.measured_part()[0], _rows(first)
     times = {
         name: max(0, (row.total_ms or 0) - (before[name].total_ms or 0 if before else 0)) / steps
         for name, row in _rows(last).items()
     }
     whole = 1e3 * lane.seconds_of_step()
     scale = whole / max(whole, sum(times.values()))
-    parts = [Part(name, scale * ms, _rows(last)[name].bound) for name, ms in times.items() if ms]
+    parts = [
+        Part(name, scale * ms, _rows(last)[name].bound)
+        for name, ms in times.items()
+        if ms > _LEAST_SHARE * whole
+    ]
     return (*parts, Part(BETWEEN, max(0, whole - sum(part.ms_per_step for part in parts))))
 
 
@@ -63,7 +67,7 @@ def _roofs(lane: Lane, kernel: str) -> dict[str, _Roof]:
 
 
 def _times(ratio: float) -> str:
-    return f"{float(f'{ratio:.2g}' if ratio < 9.95 else f'{ratio:.3g}'):,g} times"
+    return f"{float(f'{ratio:.3g}'):,g} times"
 
 
 def _of_ceilings(slow: Lane, fast: Lane, kernel: str) -> str:
@@ -94,10 +98,10 @@ def reason_for_gap(slow: Lane, fast: Lane) -> str:
     a, b = slow.state.spec.device, fast.state.spec.device
     same = ""
     if b.id in a.same_hardware_as:
-        differs = "the API" if a.api != b.api else "the runtime"
-        same = f"It is the same hardware as {fast.label}, so the gap is {differs}'s. "
-    if ours.keys().isdisjoint(theirs.keys() - {BETWEEN, "copy_tour"}):
-        mine, other = (max(each.values(), key=lambda p: p.ms_per_step) for each in (ours, theirs))
+        differs = "API" if a.api != b.api else "runtime"
+        same = f"It is the same hardware as {fast.label}, with another {differs} and compiler. "
+    mine, other = (max(each.values(), key=lambda p: p.ms_per_step) for each in (ours, theirs))
+    if mine.name not in theirs and other.name not in ours:
         return f"{same}The work is shared out in another way: {mine.name} here, {other.name} there."
 
     def added(part: Part) -> float:
@@ -109,7 +113,7 @@ def reason_for_gap(slow: Lane, fast: Lane) -> str:
         return f"{same}{share:.0%} of the gap lies between launches.{_of_launches(slow, fast)}"
     said = f"{same}{share:.0%} of the gap is {worst.name}"
     if not (twin := theirs.get(worst.name)):
-        return f"{said}, which {fast.label} does without."
+        return f"{said}, which takes next to no time on {fast.label}."
     said += f", which takes {_times(worst.ms_per_step / twin.ms_per_step)} as long."
     if "unknown" not in (worst.bound, twin.bound):
         there = "on both" if twin.bound == worst.bound else f"here, and by {twin.bound} there"

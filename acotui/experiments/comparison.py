@@ -14,6 +14,8 @@ from acotui.workloads.registry import workload_named
 
 # With no interval, only a gap this wide sets two ranks apart.
 _PLAIN_GAP = 1.5
+# Where devices find different tours, the last few percent come sooner or later by luck.
+_BEFORE_LUCK = 1.05
 # A turn's first launch and its last wait are then a percent or two of it.
 _SHORT_REPEAT_SECONDS = 0.004
 
@@ -59,14 +61,16 @@ def best_state(race: RaceState) -> RunState:
 
 
 def target_of(race: RaceState) -> float | None:
-    """Unless one was given, the shortest length that all had reached by the end of the repeats."""
+    """Unless one was given, about the length that all had reached by the end of the repeats."""
     if race.rules.target is not None:
         return race.rules.target
     lengths = []
     for lane in race.ranked():
         last = (lane.measured or lane.state).clock.steps
         lengths += [length for step, length in lane.best_by_step() if step <= last][-1:]
-    return race.lanes[0].state.spec.cities.in_input_units(int(max(lengths))) if lengths else None
+    spec = race.lanes[0].state.spec
+    slack = 1 if workload_named(spec.workload).is_exact else _BEFORE_LUCK
+    return spec.cities.in_input_units(int(slack * max(lengths))) if lengths else None
 
 
 def _seconds_to(lane: Lane, target: float | None) -> float | None:

@@ -1,5 +1,6 @@
 """A race as it stands: a lane for each entry, and what has been measured in it."""
 
+from math import hypot
 from typing import Literal, NamedTuple
 
 import msgspec
@@ -35,10 +36,13 @@ class Mark(NamedTuple):
     steps: int
     seconds: float
     best: Improved | None
+    # The steps again, or where they finish in waves, the workload's effort.
+    work: float
+    in_hand: float = 0
 
 
 class Repeat(NamedTuple):
-    steps: int
+    work: float
     seconds: float
 
 
@@ -59,7 +63,7 @@ class Lane(msgspec.Struct, frozen=True, eq=False):
 
     def pace(self) -> tuple[list[int], list[float]]:
         """Steps, and the seconds to reach each. The steps between two are taken to be alike."""
-        known = {0: 0.0} | {mark.steps: mark.seconds for mark in reversed(self.marks) if mark.steps}
+        known = {mark.steps: mark.seconds for mark in reversed(self.marks) if mark.steps}
         return sorted(known), [known[steps] for steps in sorted(known)]
 
     def seconds_for(self, steps: float) -> float:
@@ -69,25 +73,36 @@ class Lane(msgspec.Struct, frozen=True, eq=False):
         best = (series.points for series in self.state.series if series.name == "best")
         return [point for point in next(best, ()) if point[0] <= self.marks[-1].steps]
 
-    def seconds_of_step(self, most_repeats: int | None = None) -> float:
-        repeats = self.repeats[:most_repeats]
+    def _steps_in_work(self) -> tuple[float, float]:
+        """The steps that a unit of work comes to, and by what share that may be out."""
+        work, steps = np.array([(each.work, each.steps + each.in_hand) for each in self.marks]).T
+        rate = float(work @ steps / (work @ work))
+        return rate, float(np.sqrt(np.mean((steps - rate * work) ** 2)) / steps[-1])
+
+    def measured_part(self, most_repeats: int | None = None) -> tuple[float, float]:
+        """Its steps and seconds: of the repeats, or with too few of those, from the start."""
+        repeats, last = self.repeats[:most_repeats], self.marks[-1]
         if len(repeats) < FEWEST_PAIRS:
-            last = self.measured.clock.steps if self.measured else self.marks[-1].steps
-            return self.seconds_for(last) / last
-        return sum(each.seconds for each in repeats) / sum(each.steps for each in repeats)
+            return last.steps + last.in_hand, last.seconds
+        work, seconds = map(sum, zip(*repeats, strict=True))
+        return work * self._steps_in_work()[0], seconds
+
+    def seconds_of_step(self, most_repeats: int | None = None) -> float:
+        steps, seconds = self.measured_part(most_repeats)
+        return seconds / steps
 
     def against(self, other: "Lane") -> Ratio:
         """Its time over the other's, for the same work."""
         pairs = list(zip(self.repeats, other.repeats, strict=False))
-        if len(pairs) >= FEWEST_PAIRS:
-            overall = self.seconds_of_step(len(pairs)) / other.seconds_of_step(len(pairs))
-            return with_interval(
-                overall, [a.seconds / a.steps / b.seconds * b.steps for a, b in pairs]
-            )
-        ours, theirs = self.marks[-1].steps, other.marks[-1].steps
-        if not workload_named(self.state.spec.workload).has_independent_steps:
-            ours = theirs = min(ours, theirs)
-        return Ratio(self.seconds_for(ours) / ours / (other.seconds_for(theirs) / theirs))
+        has_independent_steps = workload_named(self.state.spec.workload).has_independent_steps
+        if len(pairs) < FEWEST_PAIRS and not has_independent_steps:
+            steps = min(self.marks[-1].steps, other.marks[-1].steps)
+            return Ratio(self.seconds_for(steps) / other.seconds_for(steps))
+        return with_interval(
+            self.seconds_of_step(len(pairs)) / other.seconds_of_step(len(pairs)),
+            [a.seconds / a.work / b.seconds * b.work for a, b in pairs],
+            hypot(self._steps_in_work()[1], other._steps_in_work()[1]),
+        )
 
     def first_difference(self, other: "Lane") -> int | None:
         """The step at which two that should find the same tours did not."""

@@ -140,9 +140,9 @@ class Race(Experiment[RaceState]):
 
     def _count_repeat(self, index: int, before: Lane) -> None:
         now = self._track.lane(index)
-        if len(now.marks) > len(before.marks) and now.marks[-1].steps > before.marks[-1].steps:
+        if len(now.marks) > len(before.marks) and now.marks[-1].work > before.marks[-1].work:
             first, last = before.marks[-1], now.marks[-1]
-            repeat = Repeat(last.steps - first.steps, last.seconds - first.seconds)
+            repeat = Repeat(last.work - first.work, last.seconds - first.seconds)
             self._track.note(index, repeats=(*now.repeats, repeat), measured=now.state)
 
     def _is_tight(self) -> bool:
@@ -178,5 +178,6 @@ class Race(Experiment[RaceState]):
 
 def _latest_pace(lane: Lane) -> float:
     last = lane.marks[-1]
-    earlier = max((mark.steps for mark in lane.marks if mark.steps < last.steps), default=0)
-    return (last.seconds - lane.seconds_for(earlier)) / (last.steps - earlier)
+    earlier = (mark[:2] for mark in lane.marks if mark.steps < last.steps)
+    steps, seconds = max(earlier, default=(0, 0.0))
+    return (last.seconds - seconds) / (last.steps - steps)

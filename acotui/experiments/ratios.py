@@ -39,10 +39,11 @@ def student_t(degrees_of_freedom: int) -> float:
     return float(stdtrit(degrees_of_freedom, (1 + _CONFIDENCE) / 2))
 
 
-def with_interval(overall: float, of_pairs: ArrayLike) -> Ratio:
-    """In logarithms, so that twice as slow and twice as fast are as far from even."""
+def with_interval(overall: float, of_pairs: ArrayLike, shared_error: float = 0) -> Ratio:
+    """`shared_error` is a standard error, as a share, that all the pairs have in common."""
     logs = np.log(np.asarray(of_pairs, float))
     if len(logs) < FEWEST_PAIRS:
         return Ratio(overall)
-    factor = float(np.exp(student_t(len(logs) - 1) * logs.std(ddof=1) / np.sqrt(len(logs))))
+    error = np.hypot(logs.std(ddof=1) / np.sqrt(len(logs)), shared_error)
+    factor = float(np.exp(student_t(len(logs) - 1) * error))
     return Ratio(overall, (overall / factor, overall * factor))

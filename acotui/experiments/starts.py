@@ -23,7 +23,7 @@ from acotui.runs.outputs import check_outputs
 from acotui.workloads.options import parse_options, tour_option
 from acotui.workloads.registry import workload_named
 
-_COMPARE_SECONDS, _COMPARE_AIM_SECONDS = 8.0, 10.0
+_COMPARE_SECONDS, _COMPARE_AIM_SECONDS = 6.0, 8.5
 MOST_JOBS = 256
 
 
@@ -98,7 +98,7 @@ def new_sweep(
             "jobs needs one --launcher that finds a free device each time, as srun does"
         )
     # This machine's devices stay out, or the jobs would all use them at once.
-    spread = [Machines(machines.routes, with_local=False) for _ in range(min(jobs, len(cells) + 1))]
+    spread = [Machines(machines.routes, with_local=False) for _ in range(min(jobs, len(cells)))]
     return Sweeper(spread, cells, axes, order.devices, fresh)
 
 

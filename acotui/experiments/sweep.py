@@ -59,7 +59,7 @@ class Sweeper(Experiment[Sweep]):
         devices: Sequence[str],
         fresh: bool = False,
     ) -> None:
-        """Each of the `jobs` takes the next cell when it is free. Of several, each is closed."""
+        """Each of the `jobs` takes the next cell when it is free. A scheduler's is closed after."""
         super().__init__()
         self._jobs, self._cells, self._axes, self._devices = jobs, cells, axes, devices
         where = jobs[0].routes, list(devices), axes.get("device"), axes.get("cores")
@@ -115,7 +115,7 @@ class Sweeper(Experiment[Sweep]):
             if self._stopped.is_set() or len(self._done_cells) == len(self._cells):
                 # A job that still waits in the scheduler's queue is no longer needed.
                 for job in self._jobs:
-                    if len(self._jobs) > 1 and not job.is_connected:
+                    if not (job.with_local or job.is_connected):
                         job.close()
         if len(self._done_cells) == len(self._cells):
             self._journal.discard()
@@ -133,7 +133,7 @@ class Sweeper(Experiment[Sweep]):
             if not isinstance(error, DeviceError):
                 self.stop()
         finally:
-            if len(self._jobs) > 1:
+            if not machines.with_local:
                 machines.close()
 
     def _next_cell(self) -> int | None:

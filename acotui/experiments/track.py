@@ -99,8 +99,11 @@ class Track:
 
     def _mark(self, index: int) -> None:
         state = self._runs[index].state
-        if state.clock.seconds:
-            mark = Mark(state.clock.steps, state.clock.step_seconds, state.best)
+        if (clock := state.clock).steps:
+            seconds = clock.seconds if clock.effort else clock.step_seconds
+            mark = Mark(
+                clock.steps, seconds, state.best, clock.effort or clock.steps, clock.in_hand
+            )
             self.note(index, marks=(*self._lanes[index].marks, mark))
 
     def retire(self, index: int, why: str) -> None:

@@ -75,6 +75,7 @@ class Engine:
 
         self._steps = 0
         self._fraction = self._seconds = self._step_seconds = self._verify_seconds = 0.0
+        self._under_way = 0.0, 0.0
         self._best_length: int | None = None
         self._unsent_series: tuple[Series, ...] = ()
         self._unsent_tour: Improved | None = None
@@ -202,6 +203,7 @@ class Engine:
         glimpse = self._solver.glimpse() if self._spec.watched else None
         self._meter.device.finish()
         self._steps, self._fraction, self._readings = report.steps, report.fraction, report.readings
+        self._under_way = report.in_hand, report.effort
         self._unsent_series = joined(self._unsent_series, report.series)
         self._take_stock()
         if not self._fraction:
@@ -244,6 +246,7 @@ class Engine:
             self._step_seconds,
             self._setup_seconds,
             self._verify_seconds,
+            *self._under_way,
         )
         conditions = self._monitor.conditions
         if perf_counter() - self._ready_at < 2 * INTERVAL_S:

@@ -34,7 +34,7 @@ class Machines:
         with_local: bool = True,
     ) -> None:
         """`tell` is for a user who waits at a terminal, and who can be asked for a password."""
-        self.routes, self.tell, self._with_local = tuple(routes), tell, with_local
+        self.routes, self.tell, self.with_local = tuple(routes), tell, with_local
         self._links: dict[str, Link] = {}
         self._local: Inventory | None = None
         self._closed = threading.Event()
@@ -50,7 +50,7 @@ class Machines:
                 # Two prompts for a password must not come at once.
                 while may_prompt and not (route.launcher or link.is_through):
                     link.settled.wait(_POLL_SECONDS)
-        if self._with_local and self._local is None:
+        if self.with_local and self._local is None:
             self._local = discovery.discover()
         for host, link in self._links.items():
             told = ""

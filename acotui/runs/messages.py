@@ -94,6 +94,9 @@ class Clock(msgspec.Struct, frozen=True):
     step_seconds: float = 0.0
     setup_seconds: float = 0.0
     verify_seconds: float = 0.0
+    # As in a workload's report.
+    in_hand: float = 0.0
+    effort: float = 0.0
 
 
 class Progress(Message, frozen=True):

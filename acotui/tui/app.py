@@ -124,7 +124,7 @@ class AcotuiApp(App[None]):
         while not session.complaints.empty():
             self._complain(session.complaints.get())
         experiment = session.experiment
-        if (shown := experiment or session.replay or run) is not self._shown:
+        if (shown := experiment or session.replay or run) and shown is not self._shown:
             self._shown = shown
             if run and self._asked == "pausing":
                 run.pause()

@@ -128,6 +128,10 @@ class Session:
     def best(self) -> RunState | None:
         """The run with the shortest tour, among those on the last input that got a tour."""
         now, earlier = self.run.state if self.run else None, self._earlier_best
+        if self.experiment and self.kind == "race":
+            from acotui.experiments.comparison import best_state
+
+            now = best_state(self.experiment.state)
         if not (now and now.best):
             return earlier
         if earlier and earlier.best and earlier.spec.cities is now.spec.cities:
@@ -240,7 +244,8 @@ class Session:
         experiment = experiment_for(kind, request, loaded.cities, machines, device.id)
         self._end_run()
         if ticket is self._latest_start:
-            self.experiment = None
+            self._earlier_best = self.best
+            self.run = self.replay = self.experiment = None
             self.kind, self.experiment_layout = kind, loaded.layout
             self.experiment = experiment.begin()
 
@@ -251,6 +256,7 @@ class Session:
 
             states = read_states(record)
             self._end_run()
+            self._earlier_best = self.best
             self._play(Replay(states))
 
         self._jobs.put(job)

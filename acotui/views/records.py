@@ -36,7 +36,10 @@ def history_line(result: Result, palette: Palette, width: int) -> Line:
 
 
 def _history_line(cells: list[str], width: int, colour: str) -> Line:
-    widths = 9, 17, 5, min(max(width - _FIXED_WIDTH, 8), 28), 9
+    spare = width - _FIXED_WIDTH
+    # Another machine's devices have longer ids.
+    for_ids = min(max(spare - 14, 0), 12)
+    widths = 9, 17, 5, min(max(spare - for_ids, 8), 28), 9 + for_ids
     left = [fitted(cell, room - 1) + " " for cell, room in zip(cells, widths, strict=False)]
     return [span(text, colour) for text in (*left, cells[5].rjust(9), cells[6].rjust(_BEST_WIDTH))]
 

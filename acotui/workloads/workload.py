@@ -45,6 +45,10 @@ class Report(NamedTuple):
     # These two have only what is new since the last report.
     improved: Claim | None
     series: tuple[Series, ...]
+    # Steps that run side by side finish in waves. These two grow evenly: about how many steps'
+    # worth is under way, and all the work so far in a unit of the workload's own.
+    in_hand: float = 0
+    effort: float = 0
 
 
 class Solver(Protocol):

@@ -15,7 +15,7 @@ from acotui.views.text import Line, bar, beside, fitted, paragraph, span
 
 NONE = "–"
 _CHART_ROWS, _WIDEST_CHART, _BAR_WIDTH = 12, 80, 16
-_WIDEST_CELL = 34
+_WIDEST_CELL = 44
 
 
 class Table(NamedTuple):

@@ -28,7 +28,7 @@ def _tile(
     mark = _mark_at(lane, common_seconds(race))
     best, cities = mark.best if mark else None, lane.state.spec.cities
     words, ink = status(lane.state, palette)
-    if lane.marks and not lane.state.error:
+    if lane.has_pace:
         words, ink = "in its first step", palette.muted
     if mark and best and not lane.state.error:
         length = units.tour_length(cities.in_input_units(best.length))

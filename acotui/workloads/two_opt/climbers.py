@@ -94,7 +94,7 @@ class Climbers:
         self._optima = Optima()
         self._climbers: NDArray[Any] = meter.read(self.buffers["climbers"])
         self._allowance: float = _FIRST_ALLOWANCE
-        self._rounds = self._moves_tried = self._reported_steps = 0
+        self._rounds = self._moves_tried = self._effort = self._reported_steps = 0
         self._best = self._glimpsed = 2**63, 0
         self._first_descent: list[int] = []
 
@@ -114,6 +114,7 @@ class Climbers:
             self._allowance = next_slice(allowance, perf_counter() - started)
         self._launches.book(accounts)
         self._moves_tried += int(accounts["moves_tried"].sum())
+        self._effort += int(accounts["effort"].sum())
         self._collect_optima()
         yield from ()
 
@@ -137,10 +138,12 @@ class Climbers:
         if key < self._best:
             self._best, improved = key, self._claim(index, kept)
 
-        fraction = 0.0
-        if steps == self._reported_steps and (climbing := climbers["phase"] != RESTING).any():
-            moves = climbers["moves_made"][climbing][climbers["number"][climbing].argmin()]
-            fraction = min(0.99, (int(moves) + 1) / (MOVES_PER_CITY * self.plan.cities))
+        climbing = climbers["phase"] != RESTING
+        shares = (climbers["moves_made"][climbing] + 1) / (MOVES_PER_CITY * self.plan.cities)
+        shares, fraction = np.minimum(shares, 0.99), 0.0
+        if steps == self._reported_steps and climbing.any():
+            fraction = float(shares[climbers["number"][climbing].argmin()])
+        in_hand = int(climbers["number"].max()) - steps - float((1 - shares).sum())
         self._reported_steps = steps
         figures = (
             Figure("climbs", steps, "total", of_steps=True),
@@ -148,9 +151,8 @@ class Climbers:
             Figure("best climb", self._best[1], "number"),
         )
         chart = self._optima.histogram() if steps else self._descent()
-        return Report(
-            steps, fraction, Readings(figures, chart), improved, self._optima.new_points()
-        )
+        readings, series = Readings(figures, chart), self._optima.new_points()
+        return Report(steps, fraction, readings, improved, series, in_hand, float(self._effort))
 
     def _descent(self) -> Dots:
         self._first_descent.append(self._best[0])
