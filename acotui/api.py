@@ -11,9 +11,8 @@ from numpy.typing import ArrayLike
 from acotui.devices.info import DeviceInfo
 from acotui.errors import DeviceError, InputError
 from acotui.experiments.comparison import Comparison, best_state, comparison_of
-from acotui.experiments.difference import Difference, difference
+from acotui.experiments.difference import DEFAULT_TOLERANCE_PERCENT, Difference, difference
 from acotui.experiments.experiment import Experiment
-from acotui.experiments.ratios import DEFAULT_TOLERANCE_PERCENT
 from acotui.experiments.starts import Order, new_race, new_sweep, new_tuner
 from acotui.experiments.sweep import Sweep
 from acotui.experiments.tuning import Tuning
@@ -161,7 +160,7 @@ def compare(
     steps: int | None = None,
     seconds: float | None = None,
     target: float | None = None,
-    tolerance: float = DEFAULT_TOLERANCE_PERCENT,
+    tolerance: float | None = None,
     out: File | None = None,
     report: File | None = None,
     on_progress: Callable[[Comparison], object] | None = None,

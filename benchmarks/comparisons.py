@@ -58,7 +58,6 @@ def ties(chosen, count):
         held = sum(each.interval[0] <= 1 <= each.interval[1] for each in seconds)
         widest = max(each.ratio for each in seconds)
         row(device.id, [f"{tied} of {count}", f"{held} of {count}", figure(widest)])
-        print("   ", *(f"{each.interval[0]:.3f}" for each in seconds), flush=True)
 
 
 if __name__ == "__main__":

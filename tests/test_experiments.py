@@ -51,7 +51,7 @@ def compared(*lanes, **rules):
 
 def test_the_interval_is_students_for_paired_logarithms():
     a, b = np.random.default_rng(1).lognormal(0, 0.1, (2, 12))
-    ratio = lane("b", 3 * b).against(lane("a", a))
+    ratio = lane("b", 3 * b).against(lane("a", a), between_workers=0)
     low, high = stats.ttest_rel(np.log(b), np.log(a)).confidence_interval()
     assert ratio.value == pytest.approx(3 * b.sum() / a.sum())
     assert np.log(ratio.interval[1] / ratio.interval[0]) == pytest.approx(high - low)
@@ -100,7 +100,8 @@ def test_steps_that_finish_in_waves_are_timed_by_their_effort():
         return Lane(label, with_best(workload="2opt"), tuple(marks), tuple(repeats))
 
     second = compared(in_waves("a", 1100, 7), in_waves("b", 1000, 90)).ranking[1]
-    assert second.interval == pytest.approx((1.1, 1.1)) and second.ms_per_step == pytest.approx(1)
+    assert (second.ratio, second.ms_per_step) == pytest.approx((1.1, 1))
+    assert second.interval == pytest.approx((1.1, 1.1), rel=0.025)
 
 
 def test_two_repeats_name_no_winner():

@@ -49,8 +49,8 @@ def json_flag() -> click.Option:
     return click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON object.")
 
 
-def tolerance_flag() -> click.Option:
-    text = "A difference this small is none.  [default: 5]"
+def tolerance_flag(default: int) -> click.Option:
+    text = f"A difference this small is none.  [default: {default}]"
     return click.Option(["--tolerance"], type=float, metavar="PERCENT", help=text)
 
 

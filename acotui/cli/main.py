@@ -95,7 +95,7 @@ _COMMANDS = [
         params=[
             click.Argument(["a"]),
             click.Argument(["b"]),
-            tolerance_flag(),
+            tolerance_flag(5),
             click.Option(["--fail-if-slower"], is_flag=True, help="Exit with 1 if B is slower."),
             json_flag(),
         ],

@@ -4,8 +4,7 @@ from pathlib import Path
 
 from acotui.cli import output
 from acotui.errors import AcotuiError, InputError
-from acotui.experiments.difference import difference
-from acotui.experiments.ratios import DEFAULT_TOLERANCE_PERCENT
+from acotui.experiments.difference import DEFAULT_TOLERANCE_PERCENT, difference
 from acotui.printable import printable
 from acotui.runs.history import FOLDER_VARIABLE, find_record, folder, id_of, kept_files, kept_runs
 from acotui.runs.record import read_record, read_states

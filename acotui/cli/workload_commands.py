@@ -76,7 +76,7 @@ def _compare_params() -> list[click.Parameter]:
             seconds="The most time for all the repeats.  [default: 6]",
             target="Time each to a tour this short.",
         ),
-        tolerance_flag(),
+        tolerance_flag(2),
         *machine_flags(),
         out_flag(),
         _report_flag(),

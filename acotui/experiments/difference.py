@@ -14,6 +14,7 @@ from acotui.runs.state import RunState
 from acotui.workloads.options import tour_option_names
 from acotui.workloads.registry import workload_named
 
+DEFAULT_TOLERANCE_PERCENT = 5.0
 _MOST_BLOCKS = 8
 
 

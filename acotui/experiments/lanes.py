@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import msgspec
 import numpy as np
 
-from acotui.experiments.ratios import DEFAULT_TOLERANCE_PERCENT, FEWEST_PAIRS, Ratio, with_interval
+from acotui.experiments.ratios import FEWEST_PAIRS, Ratio, with_interval
 from acotui.runs.messages import Improved
 from acotui.runs.state import RunState
 from acotui.workloads.registry import workload_named
@@ -14,6 +14,9 @@ from acotui.workloads.registry import workload_named
 Stage = Literal["setting up", "warming up", "repeating", "going for the target", "reading power"]
 Finish = Literal["tight", "seconds", "steps", "stopped", "failed"]
 
+DEFAULT_TOLERANCE_PERCENT = 2.0
+# Two workers on one device differ by about this share all their lives, which no repeat can show.
+_BETWEEN_WORKERS = 0.01
 # Floats are summed in an order that depends on the device.
 _ROUNDING_OF_MEANS = 1e-4
 
@@ -91,7 +94,7 @@ class Lane(msgspec.Struct, frozen=True, eq=False):
         steps, seconds = self.measured_part(most_repeats)
         return seconds / steps
 
-    def against(self, other: "Lane") -> Ratio:
+    def against(self, other: "Lane", between_workers: float = _BETWEEN_WORKERS) -> Ratio:
         """Its time over the other's, for the same work."""
         pairs = list(zip(self.repeats, other.repeats, strict=False))
         has_independent_steps = workload_named(self.state.spec.workload).has_independent_steps
@@ -101,7 +104,7 @@ class Lane(msgspec.Struct, frozen=True, eq=False):
         return with_interval(
             self.seconds_of_step(len(pairs)) / other.seconds_of_step(len(pairs)),
             [a.seconds / a.work / b.seconds * b.work for a, b in pairs],
-            hypot(self._steps_in_work()[1], other._steps_in_work()[1]),
+            hypot(self._steps_in_work()[1], other._steps_in_work()[1], between_workers),
         )
 
     def first_difference(self, other: "Lane") -> int | None:

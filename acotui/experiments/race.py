@@ -19,7 +19,7 @@ from acotui.workloads.registry import workload_named
 # The time is cut into so many rounds, of which the first few cannot end a race.
 _ROUNDS, _FEWEST_ROUNDS = 24, 8
 _ROUNDS_OF_GIVEN_STEPS = 10
-# An interval is tight when it reaches no further than this either way.
+# Repeats have done their part when their own scatter leaves no more than this either way.
 _TIGHT = 1.02
 _SHORTEST_TURN_SECONDS, _FIRST_TURN_SECONDS = 0.02, 0.002
 _FIRST_STEP_SECONDS = 10.0
@@ -147,7 +147,7 @@ class Race(Experiment[RaceState]):
 
     def _is_tight(self) -> bool:
         lanes = [lane for lane in self.state.ranked() if not lane.retired]
-        ratios = (b.against(a) for a, b in pairwise(lanes))
+        ratios = (b.against(a, between_workers=0) for a, b in pairwise(lanes))
         fewest = _FEWEST_ROUNDS * (1 + self._watched)
         return all(len(lane.repeats) >= fewest for lane in lanes) and all(
             interval and interval[1] / interval[0] <= _TIGHT**2 for _, interval in ratios

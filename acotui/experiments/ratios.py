@@ -7,7 +7,6 @@ from numpy.typing import ArrayLike
 
 from acotui.errors import InputError
 
-DEFAULT_TOLERANCE_PERCENT = 5.0
 FEWEST_PAIRS = 3
 _CONFIDENCE = 0.95
 

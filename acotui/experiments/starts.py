@@ -10,9 +10,9 @@ from acotui.errors import InputError
 from acotui.experiments import tuning
 from acotui.experiments.axes import cells_of, checked_axes, devices_of
 from acotui.experiments.entries import Entry, Task, lanes_for
-from acotui.experiments.lanes import Rules
+from acotui.experiments.lanes import DEFAULT_TOLERANCE_PERCENT, Rules
 from acotui.experiments.race import Race
-from acotui.experiments.ratios import DEFAULT_TOLERANCE_PERCENT, check_tolerance
+from acotui.experiments.ratios import check_tolerance
 from acotui.experiments.sweep import Sweeper
 from acotui.problems import DEFAULT_INPUT
 from acotui.problems.cities import Cities

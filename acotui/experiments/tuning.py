@@ -22,7 +22,9 @@ from acotui.workloads import tuned
 from acotui.workloads.registry import workload_named
 
 DEFAULT_SECONDS = 0.5
-TOLERANCE_PERCENT = 2.0
+TOLERANCE_PERCENT = 1.0
+# A shape that seems no better than this could not win the final.
+_PROMISING = 0.97
 # Beside the default. Each is a process with all the buffers, so there are fewer if memory is short.
 _CHALLENGERS_IN_HEAT = (5, 2, 1)
 _FINAL_LENGTH = 4
@@ -136,7 +138,7 @@ class Tuner(Experiment[Tuning]):
                 return
         best = min(self._state.trials, key=lambda trial: trial.ratio or 1, default=Trial(_DEFAULT))
         final = chosen = None
-        if (best.ratio or 1) < 1 / (1 + TOLERANCE_PERCENT / 100):
+        if (best.ratio or 1) < _PROMISING:
             finals = self._try([best.shape], _FINAL_LENGTH * self._seconds)
             if not finals:
                 return

@@ -13,8 +13,7 @@ from textual.widgets import OptionList, Static
 from textual.widgets.option_list import Option
 
 from acotui.errors import AcotuiError
-from acotui.experiments.difference import Difference, difference
-from acotui.experiments.ratios import DEFAULT_TOLERANCE_PERCENT
+from acotui.experiments.difference import DEFAULT_TOLERANCE_PERCENT, Difference, difference
 from acotui.printable import printable
 from acotui.runs.history import id_of, kept_runs
 from acotui.runs.outputs import unused_path

@@ -1,6 +1,6 @@
 """A tuning in words and a table."""
 
-from acotui.experiments.tuning import TOLERANCE_PERCENT, Trial, Tuning
+from acotui.experiments.tuning import Trial, Tuning
 from acotui.views.experiments.findings import Findings, Headway, Table, between, times
 from acotui.views.palette import Palette
 from acotui.workloads.registry import workload_named
@@ -20,7 +20,7 @@ def _conclusion(tuning: Tuning) -> str:
             f"{runs} now use {tuning.chosen}. It takes {times(final.ratio)} the default's time "
             f"(95% interval {between(final.interval)}), and gives the same tours."
         )
-    why = f"No shape is surely {TOLERANCE_PERCENT:g}% faster. " * bool(tuning.trials)
+    why = "No shape is surely faster. " * bool(tuning.trials)
     return f"{why}{runs} use the default shape."
 
 
