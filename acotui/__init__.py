@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from acotui.errors import AcotuiError, DeviceError, InputError
+from acotui.errors import AcotuiError, DeviceError, DownloadError, InputError
 
 if TYPE_CHECKING:
     from acotui.api import (
@@ -11,6 +11,7 @@ if TYPE_CHECKING:
         compare,
         diff,
         export,
+        fetch,
         history,
         length,
         list_devices,
@@ -33,6 +34,7 @@ __all__ = [
     "DeviceError",
     "DeviceInfo",
     "Difference",
+    "DownloadError",
     "InputError",
     "Result",
     "RunError",
@@ -41,6 +43,7 @@ __all__ = [
     "compare",
     "diff",
     "export",
+    "fetch",
     "history",
     "length",
     "list_devices",

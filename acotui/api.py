@@ -241,9 +241,18 @@ def tune(
 
 
 def length(input: Input, tour: File | ArrayLike | None = None) -> float:
-    """The exact length of a tour: a file, a list of city numbers, or else the input's order."""
+    """The exact length of a tour: a file, city numbers or names, or else the input's order."""
     cities = load(input)
     return cities.in_input_units(cities.tour_length(order_of(tour, cities)))
+
+
+def fetch(name: str) -> Path:
+    """Downloads a TSPLIB instance, unless the cache has it. Its name then works as an input."""
+    from acotui.problems import fetching
+
+    instance = fetching.instance_to_fetch(name)
+    fetching.fetch(instance)
+    return instance.path
 
 
 def _file_of(record: Kept) -> Path:

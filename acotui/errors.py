@@ -13,6 +13,10 @@ class InputError(AcotuiError, ValueError):
     exit_code = 2
 
 
+class DownloadError(AcotuiError):
+    """An instance could not be fetched."""
+
+
 class DeviceError(AcotuiError):
     """A device or its driver failed."""
 

@@ -129,8 +129,8 @@ def test_gzip(saved):
 @pytest.mark.parametrize(
     ("content", "complaint"),
     [
-        ("", "line 1: not a TSPLIB file"),
-        ("x,y\n1,2\n3,4\n", "line 1: not a TSPLIB file"),
+        ("", "line 1: this is neither a TSPLIB file nor a table"),
+        ("TYPE: TSP\n", "line 1: the file ends without its NODE_COORD_SECTION"),
         (KITE.encode("utf-16"), "line 1: this is not UTF-8"),
         (KITE.replace("2100.5", "2100,5"), "line 8: a comma"),
         (KITE.replace("2100.5", "far"), "line 8: 'far' is not a number"),

@@ -17,10 +17,11 @@ from acotui.runs.machines import Machines
 from acotui.runs.outputs import save_tour
 from acotui.runs.remote.relay import serve
 from acotui.runs.remote.route import routes_to
-from acotui.runs.result import failure_of
+from acotui.runs.result import failure_of, summary_of
 from acotui.runs.state import RunState
 from acotui.views import units
 from acotui.views.devices import device_report, unavailable_lines
+from acotui.views.inputs import distance_note
 from acotui.views.palette import TERMINAL
 from acotui.views.report import run_report
 from acotui.views.text import Line, span
@@ -111,13 +112,14 @@ def length(source: str, tour: str | None, as_json: bool) -> None:
     cities = load(source)
     total = cities.tour_length(order_of(tour, cities))
     gap = cities.gap_percent(total)
+    length = cities.in_input_units(total)
     if as_json:
-        summary = {"name": cities.name, "size": cities.size}
-        output.print_json(
-            {"input": summary, "length": total, "optimum": cities.optimum, "gap_percent": gap}
-        )
+        figures = {"length": length, "optimum": cities.optimum, "gap_percent": gap}
+        output.print_json({"input": summary_of(cities), **figures})
         return
-    line = [span(str(total), TERMINAL.text, bold=True)]
+    line = [span(str(length), TERMINAL.text, bold=True)]
+    if note := distance_note(cities):
+        line.append(span(f"{' ' + cities.unit if cities.unit else ''}  ({note})", TERMINAL.muted))
     if gap is not None:
         against = f" over the optimum of {cities.optimum}" if gap else ""
         line.append(span(f"  ({units.gap(gap)}{against})", TERMINAL.muted))

@@ -14,8 +14,9 @@ from acotui.workloads.options import Tour, options_of
 FILE = click.types.FuncParamType(user_path)
 MACHINE_FLAGS = ("on", "launcher", "remote_acotui")
 INPUT_HELP = (
-    "INPUT is a TSPLIB file, a sample (ant, archipelago, galaxy, sunflower) or a generator "
-    "(random:N, clustered:N, circle:N, grid:N)."
+    "INPUT is a file (TSPLIB, CSV, TSV, plain columns or .npy), - for standard input, a fetched "
+    "name, a sample (ant, archipelago, galaxy, sunflower) or a generator (random:N, clustered:N, "
+    "circle:N, grid:N)."
 )
 
 

@@ -57,6 +57,13 @@ _COMMANDS = [
         + INPUT_HELP,
     ),
     click.Command(
+        "fetch",
+        callback=partial(call, "fetch_command.fetch"),
+        params=[click.Argument(["names"], metavar="[NAME]...", nargs=-1), json_flag()],
+        help="Download TSPLIB instances, such as berlin52.\n\n"
+        "Their names then work as INPUT. Without NAME, it lists them all.",
+    ),
+    click.Command(
         "history",
         callback=partial(call, "record_commands.history"),
         params=[

@@ -1,4 +1,4 @@
-"""Cities from a NumPy array of coordinates or of distances. They are numbered from 0."""
+"""Cities from arrays of coordinates or of distances, scaled to whole units and numbered from 0."""
 
 import math
 import sys
@@ -7,11 +7,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from acotui.errors import InputError
-from acotui.problems.cities import EXPLICIT, Cities, narrowed
+from acotui.problems.cities import EXPLICIT, GREAT_CIRCLE, Cities, narrowed
 from acotui.problems.limits import MAX_COORDINATE, check_city_count
-from acotui.problems.metrics import Floats
+from acotui.problems.metrics import Floats, great_circle_km
 
 _DIGITS_KEPT = 7
+# Degrees in 64-bit floats have no seven digits for a smaller area.
+_LEAST_REACH_KM = 1.0
 # Whole coordinates keep TSPLIB's rounding if cities lie about this far apart, or further.
 _LEAST_WHOLE_SPACING = 20
 # A short edge of a matrix gets this many digits if its longest allows, and is refused under that.
@@ -26,7 +28,7 @@ def _scale_to(digits: int, size: float) -> float:
     return 10.0 ** min(300, digits - math.floor(math.log10(size)))
 
 
-def _from_points(points: Floats) -> Cities:
+def from_points(points: Floats) -> Cities:
     # Halved first, so that even the largest floats have a difference.
     shifted = points / 2 - points.min(axis=0) / 2
     extent = 2 * float(shifted.max())
@@ -39,6 +41,20 @@ def _from_points(points: Floats) -> Cities:
         metric=f"EUC_{points.shape[1]}D",
         points=shifted * scale * 2,
         scale=scale,
+        is_scale_chosen=True,
+    )
+
+
+def from_degrees(places: Floats) -> Cities:
+    """Latitudes and longitudes. Lengths are in kilometres."""
+    reach = float(great_circle_km(places.T[:, :1], places.T).max())
+    return Cities(
+        name="array",
+        labels=np.arange(len(places)),
+        metric=GREAT_CIRCLE,
+        points=places,
+        scale=_scale_to(_DIGITS_KEPT, max(reach, _LEAST_REACH_KM)),
+        is_scale_chosen=True,
     )
 
 
@@ -59,7 +75,7 @@ def _matrix_scale(matrix: Floats) -> float:
     return scale
 
 
-def _from_matrix(matrix: Floats) -> Cities:
+def from_matrix(matrix: Floats) -> Cities:
     scale = _matrix_scale(matrix)
     weights = narrowed(np.rint(matrix * scale).astype(np.int64))
     return Cities(
@@ -69,7 +85,18 @@ def _from_matrix(matrix: Floats) -> Cities:
         weights=weights,
         symmetric=np.array_equal(weights, weights.T),
         scale=scale,
+        is_scale_chosen=True,
     )
+
+
+def check_shape(shape: tuple[int, ...]) -> None:
+    count, columns = shape if len(shape) == 2 else (0, 0)
+    if columns not in (2, 3) and not count == columns > 0:
+        raise InputError(
+            f"an array of shape {shape} is neither coordinates, (n, 2) or (n, 3), "
+            "nor distances, (n, n)"
+        )
+    check_city_count(count, as_matrix=count == columns)
 
 
 def from_array(array: ArrayLike) -> Cities:
@@ -77,18 +104,13 @@ def from_array(array: ArrayLike) -> Cities:
         values = np.array(array, np.float64)
     except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"the array is not a table of numbers: {error}") from None
-    count, columns = values.shape if values.ndim == 2 else (0, 0)
+    check_shape(values.shape)
+    count, columns = values.shape
     # Three cities in space make a square array too, but seldom one with an even diagonal.
-    is_matrix = count == columns > 0 and (count > 3 or len(set(values.diagonal())) == 1)
-    if not is_matrix and columns not in (2, 3):
-        raise InputError(
-            f"an array of shape {values.shape} is neither coordinates, (n, 2) or (n, 3), "
-            "nor distances, (n, n)"
-        )
-    check_city_count(count, as_matrix=is_matrix)
+    is_matrix = count == columns and (count > 3 or len(set(values.diagonal())) == 1)
     if is_matrix:
         np.fill_diagonal(values, 0)
     if not np.isfinite(values).all():
         row = int(np.isfinite(values).all(axis=1).argmin())
         raise InputError(f"row {row} of the array has a value that is not a finite number")
-    return _from_matrix(values) if is_matrix else _from_points(values)
+    return from_matrix(values) if is_matrix else from_points(values)

@@ -6,11 +6,15 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from acotui.problems.metrics import METRICS, Floats, Formula
+from acotui.problems.metrics import METRICS, Floats, Formula, great_circle_km
+from acotui.problems.sheet import Sheet
 
 Integers = NDArray[np.integer[Any]]
 
 EXPLICIT = "EXPLICIT"
+# Its points are latitude and longitude, in degrees.
+GREAT_CIRCLE = "GREAT_CIRCLE"
+_GEO_FARTHEST = 20_040
 
 
 class Cities(msgspec.Struct, frozen=True, kw_only=True, eq=False):
@@ -27,6 +31,10 @@ class Cities(msgspec.Struct, frozen=True, kw_only=True, eq=False):
     optimum: int | None = None
     # Whole distance units in one unit of the input.
     scale: float = 1.0
+    # False where the input's format sets the rounding, as TSPLIB's does.
+    is_scale_chosen: bool = False
+    names: tuple[str, ...] | None = None
+    sheet: Sheet | None = None
 
     @property
     def size(self) -> int:
@@ -35,7 +43,22 @@ class Cities(msgspec.Struct, frozen=True, kw_only=True, eq=False):
     @property
     def formula(self) -> Formula | None:
         """None where a device cannot work a distance out."""
-        return None if self.weights is not None else METRICS[self.metric].formula
+        is_tabulated = self.weights is not None or self.metric == GREAT_CIRCLE
+        return None if is_tabulated else METRICS[self.metric].formula
+
+    @property
+    def unit(self) -> str | None:
+        """Of lengths, where it is known."""
+        return "km" if self.metric == GREAT_CIRCLE else None
+
+    @property
+    def farthest(self) -> int:
+        """No distance is longer. For cities that have no formula."""
+        if self.weights is not None:
+            return int(self.weights.max())
+        if self.metric == GREAT_CIRCLE:
+            return 2 * int(self.distances(np.array([0]), np.arange(self.size)).max()) + 2
+        return _GEO_FARTHEST
 
     @property
     def is_lost_in_rounding(self) -> bool:
@@ -50,8 +73,10 @@ class Cities(msgspec.Struct, frozen=True, kw_only=True, eq=False):
             return self.weights[origins, targets].astype(np.int64)
         assert self.points is not None
         axes = self.points.T
-        measure = METRICS[self.metric].measure
-        return measure(axes.take(origins, axis=1), axes.take(targets, axis=1)).astype(np.int64)
+        ends = axes.take(origins, axis=1), axes.take(targets, axis=1)
+        if self.metric == GREAT_CIRCLE:
+            return (great_circle_km(*ends) * self.scale + 0.5).astype(np.int64)
+        return METRICS[self.metric].measure(*ends).astype(np.int64)
 
     def is_tour(self, order: Integers) -> bool:
         return np.array_equal(np.sort(order), np.arange(self.size))

@@ -1,6 +1,7 @@
-"""What INPUT can be: a file, a sample's name, a generator, or an array."""
+"""What INPUT can be: a file, standard input, a sample or fetched name, a generator, or an array."""
 
 import os
+from contextlib import suppress
 from importlib.resources import as_file, files
 
 from numpy.typing import ArrayLike
@@ -8,9 +9,10 @@ from numpy.typing import ArrayLike
 from acotui.errors import InputError
 from acotui.problems.arrays import from_array
 from acotui.problems.cities import Cities
+from acotui.problems.files import read_file
 from acotui.problems.generators import GENERATORS, generate
-from acotui.problems.paths import user_path
-from acotui.problems.tsplib import read_tsplib
+from acotui.problems.optima import Instance, instance_named, instances
+from acotui.problems.paths import STANDARD_INPUT, user_path
 
 Input = str | os.PathLike[str] | Cities | ArrayLike
 
@@ -20,26 +22,44 @@ def sample_names() -> list[str]:
     return sorted(name.removesuffix(".tsp") for name in names if name.endswith(".tsp"))
 
 
+def fetched_names() -> list[str]:
+    return [each.name for each in instances().values() if os.path.isfile(each.path)]
+
+
+def _fetched(instance: Instance) -> Cities:
+    fetch_it = f"run acotui fetch {instance.name}"
+    if not os.path.isfile(instance.path):
+        raise InputError(f"{instance.name} is not a file here; to download TSPLIB's, {fetch_it}")
+    with suppress(InputError):
+        if (cities := read_file(instance.path)).optimum == instance.optimum:
+            return cities
+    raise InputError(f"{instance.path} has changed since it was fetched; {fetch_it} again")
+
+
 def load(source: Input) -> Cities:
     if isinstance(source, Cities):
         return source
     if isinstance(source, os.PathLike):
-        return read_tsplib(user_path(source))
+        return read_file(user_path(source))
     if not isinstance(source, str):
         return from_array(source)
+    if source == STANDARD_INPUT:
+        return read_file(None)
 
     # os.path, unlike Path, never raises on text that cannot be a file's name.
     path = user_path(source)
     if os.path.exists(path) and not os.path.isdir(path):
-        return read_tsplib(path)
+        return read_file(path)
     name = source.strip().lower()
     kind, colon, count = name.partition(":")
     if kind in GENERATORS and colon:
         return generate(kind, count)
     if name in sample_names():
         with as_file(files("acotui.samples") / f"{name}.tsp") as sample:
-            return read_tsplib(sample)
+            return read_file(sample)
+    if instance := instance_named(name):
+        return _fetched(instance)
     raise InputError(
-        f"{source!r} is not a file, a sample ({', '.join(sample_names())}) "
+        f"{source!r} is not a file, a sample ({', '.join(sample_names())}), a TSPLIB name "
         f"or a generator ({', '.join(kind + ':N' for kind in GENERATORS)})"
     )

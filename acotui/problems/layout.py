@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from acotui.problems.cities import Cities
+from acotui.problems.cities import GREAT_CIRCLE, Cities
 from acotui.problems.metrics import Floats, geo_radians
 
 _LANDMARKS = 128
@@ -18,8 +18,12 @@ class Layout(NamedTuple):
 def layout_of(cities: Cities) -> Layout:
     if cities.points is None:
         return Layout(_from_distances(cities), estimated=True)
-    if cities.metric == "GEO":
-        latitude, longitude = geo_radians(cities.points).T
+    if cities.metric in ("GEO", GREAT_CIRCLE):
+        to_radians = geo_radians if cities.metric == "GEO" else np.radians
+        latitude, longitude = to_radians(cities.points).T
+        # Places on both sides of the date line are drawn side by side.
+        if np.ptp(eastward := longitude % (2 * np.pi)) < np.ptp(longitude) / 2:
+            longitude = eastward
         # East-west distances are true at the middle latitude.
         narrowing = np.cos((latitude.min() + latitude.max()) / 2)
         return Layout(np.column_stack([longitude * narrowing, latitude]), estimated=False)

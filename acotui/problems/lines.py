@@ -1,102 +1,169 @@
-"""A text file, plain or gzipped, read line by line with errors that name the line."""
+"""Text read line by line or in blocks of lines, with errors that name the line."""
 
-import gzip
 import hashlib
+import io
 import math
 import re
-import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import compress
 from pathlib import Path
-from typing import IO
+from typing import NamedTuple
 
 from acotui.errors import InputError
-from acotui.problems.limits import MAX_FILE_BYTES, MAX_LINE_BYTES
+from acotui.problems import limits
+from acotui.problems.streams import Stream, open_stream
 
+COMMENT_MARKS = ("#", "%")
+_ONLY_SEPARATORS = ',;|" \t\f\v\xa0\x1a'
 _SEPARATORS = str.maketrans(',;|"', "    ")
-_ANY_SEPARATOR = re.compile(r'[,;|"]')
 _COMMA_INSIDE_NUMBER = re.compile(r"\d,\d")
 _TWO_FIELDS = re.compile(r"[\d.][\s;|]+[-+.\d]")
-_TOO_LARGE = f"the limit is {MAX_FILE_BYTES // 2**30} GiB after decompression"
+_BLOCK_CHARACTERS = 2**22
+# No instance with a known optimum is longer.
+_MOST_FINGERPRINTED = 2**23
+
+
+class Block(NamedTuple):
+    numbers: list[int]
+    texts: list[str]
 
 
 class Lines:
     """Yields the lines that hold something, stripped, and knows which one it is on."""
 
-    def __init__(self, stream: IO[str], path: Path, blanks: str) -> None:
-        self._blanks = blanks
-        self.path = path
+    def __init__(self, stream: Stream) -> None:
+        self.place, self.name = stream.place, stream.name
         self.number = 0
-        self._stream = stream
-        self._size = 0
-        self._held: str | None = None
-        self._words = hashlib.sha256()
-        self._joiner = ""
+        self._text = io.TextIOWrapper(stream.bytes, encoding="utf-8-sig", errors="replace")
+        self._blanks: dict[int, int] = {}
+        self._block, self._at = Block([], []), 0
+        self._size = self._count = self._distances = 0
+        self._opening: list[str] = []
+
+    def _fill(self) -> bool:
+        """False at the end of the text."""
+        while self._at == len(self._block.texts):
+            if not (text := self._text.read(_BLOCK_CHARACTERS)):
+                return False
+            rest_of_line = self._text.readline(limits.MAX_LINE_BYTES)
+            text, first = text + rest_of_line, self._count + 1
+            self._size += len(text)
+            self._count += text.count("\n")
+            if (at := text.find("\0")) >= 0:
+                raise self.error(
+                    "this is not UTF-8 or ASCII text, nor named .gz; save it as CSV in UTF-8",
+                    first + text.count("\n", 0, at),
+                )
+            if len(rest_of_line) == limits.MAX_LINE_BYTES:
+                longest = limits.MAX_LINE_BYTES // 2**20
+                raise self.error(f"the line is longer than {longest} MiB", self._count + 1)
+            with self.blaming(first):
+                limits.check_text_size(self._size, self._count, self._distances)
+            if self._size <= _MOST_FINGERPRINTED:
+                self._opening.append(text)
+            texts = text.split("\n")
+            held = [each.strip(_ONLY_SEPARATORS) for each in texts]
+            numbers = compress(range(first, first + len(texts)), held)
+            self._block, self._at = Block(list(numbers), list(compress(texts, held))), 0
+        return True
 
     def __iter__(self) -> "Lines":
         return self
 
     def __next__(self) -> str:
-        if self._held is not None:
-            held, self._held = self._held, None
-            return held
-        while raw := self._stream.readline(MAX_LINE_BYTES):
-            self.number += 1
-            self._size += len(raw)
-            if self._size > MAX_FILE_BYTES:
-                raise self.error(f"the file is too large: {_TOO_LARGE}")
-            if "\0" in raw:
-                raise self.error("this is not UTF-8 or ASCII text, nor named .gz")
-            if len(raw) == MAX_LINE_BYTES:
-                raise self.error(f"the line is longer than {MAX_LINE_BYTES // 2**20} MiB")
-            for blank in self._blanks:
-                raw = raw.replace(blank, " ")
-            if line := " ".join(raw.split()):
-                self._words.update((self._joiner + line).encode())
-                self._joiner = " "
-                if line.strip(',;" ') and not line.startswith(("#", "%")):
-                    return line
+        while self._fill():
+            self.number = self._block.numbers[self._at]
+            line = self._block.texts[self._at].translate(self._blanks).strip()
+            self._at += 1
+            if line.strip(_ONLY_SEPARATORS) and not line.startswith(COMMENT_MARKS):
+                return line
         raise StopIteration
 
+    def read_as_spaces(self, characters: str) -> None:
+        self._blanks = str.maketrans(characters, " " * len(characters))
+
     def put_back(self, line: str) -> None:
-        self._held = line
+        """In place of the line that was read last."""
+        self._at -= 1
+        self._block.texts[self._at] = line
+
+    def ahead(self, most: int) -> Block:
+        """The next lines as they stand, comments included. They are not used up."""
+        self._fill()
+        wanted = slice(self._at, self._at + most)
+        return Block(self._block.numbers[wanted], self._block.texts[wanted])
+
+    def blocks(self, belongs: Callable[[str], object] | None = None) -> Iterator[Block]:
+        """As `ahead`, but it uses them up, until the end or a line that does not belong."""
+        while self._fill():
+            numbers, texts = self.ahead(len(self._block.texts))
+            strangers = (at for at, text in enumerate(texts) if belongs and not belongs(text))
+            count = next(strangers, len(texts)) if belongs else len(texts)
+            self._at += count
+            self.number = numbers[min(count, len(texts) - 1)]
+            if count:
+                yield Block(numbers[:count], texts[:count])
+            if count < len(texts):
+                return
+
+    def allow_for(self, distances: int) -> None:
+        """A matrix earns its room as it is read, so no claim lets a file go on without end."""
+        self._distances += distances
 
     def fingerprint(self) -> str:
         """SHA-256 of all the file's words joined by single spaces. Reads to the end."""
-        for _ in self:
+        for _ in self.blocks():
             pass
-        return self._words.hexdigest()
+        if self._size > _MOST_FINGERPRINTED:
+            return ""
+        return hashlib.sha256(" ".join("".join(self._opening).split()).encode()).hexdigest()
 
     def error(self, message: str, number: int | None = None) -> InputError:
-        return InputError(f"{self.path}, line {number or max(self.number, 1)}: {message}")
+        return InputError(f"{self.place}, line {number or max(self.number, 1)}: {message}")
 
-    def fields(self, line: str) -> list[str]:
-        """Splits at spaces, commas or semicolons, unless a comma may be part of a number."""
-        if not _ANY_SEPARATOR.search(line):
-            return line.split()
-        if _COMMA_INSIDE_NUMBER.search(line) and _TWO_FIELDS.search(line):
+    @contextmanager
+    def blaming(self, number: int | None = None) -> Iterator[None]:
+        """Adds the line to a refusal that has none."""
+        try:
+            yield
+        except InputError as error:
+            raise self.error(str(error), number) from None
+
+    def spaced(self, line: str, number: int | None = None) -> str:
+        """With spaces for its commas or semicolons, unless a comma may be part of a number."""
+        if "," in line and _TWO_FIELDS.search(line) and _COMMA_INSIDE_NUMBER.search(line):
             raise self.error(
-                f"a comma in {quoted(line)} could be a decimal mark or a thousands mark; "
-                "write numbers like 1234.5"
+                f"a comma in {quoted(line.strip())} could be a decimal mark or a thousands mark; "
+                "write numbers like 1234.5",
+                number,
             )
-        return line.translate(_SEPARATORS).split()
+        return line.translate(_SEPARATORS)
 
-    def real(self, word: str) -> float:
+    def real(self, word: str, number: int | None = None) -> float:
         try:
             value = float(word)
         except ValueError:
-            raise self.error(f"{quoted(word)} is not a number") from None
+            raise self.error(f"{quoted(word)} is not a number", number) from None
         if not math.isfinite(value):
-            raise self.error(f"{quoted(word)} is not a finite number")
+            raise self.error(f"{quoted(word)} is not a finite number", number)
         return value
 
-    def whole(self, word: str) -> int:
-        value = self.real(word)
+    def whole(self, word: str, number: int | None = None) -> int:
+        value = self.real(word, number)
         if not value.is_integer():
-            raise self.error(f"{quoted(word)} is not a whole number")
+            raise self.error(f"{quoted(word)} is not a whole number", number)
         if abs(value) > 2**53:
-            raise self.error(f"{quoted(word)} is too large")
+            raise self.error(f"{quoted(word)} is too large", number)
         return int(value)
+
+    def check_distinct(self, ids: list[int] | list[str], numbers: list[int]) -> None:
+        if len(set(ids)) < len(ids):
+            line_of: dict[object, int] = {}
+            for city, number in zip(ids, numbers, strict=True):
+                if (first := line_of.setdefault(city, number)) != number:
+                    called = quoted(city) if isinstance(city, str) else city
+                    raise self.error(f"city {called} is already on line {first}", number)
 
 
 def quoted(text: str) -> str:
@@ -104,15 +171,6 @@ def quoted(text: str) -> str:
 
 
 @contextmanager
-def open_lines(path: Path, blanks: str = "") -> Iterator[Lines]:
-    """The characters in `blanks` are read as spaces."""
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
-    try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise InputError(f"{path} is too large: {_TOO_LARGE}")
-        with opener(path, "rt", encoding="utf-8-sig", errors="replace") as stream:
-            yield Lines(stream, path, blanks)
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(
-            f"cannot read {path}: {getattr(error, 'strerror', None) or error}"
-        ) from None
+def open_lines(path: Path) -> Iterator[Lines]:
+    with open_stream(path) as stream:
+        yield Lines(stream)

@@ -1,13 +1,18 @@
 """The data sections of a TSPLIB file: coordinates, weights, and lists of cities."""
 
+import re
 from collections.abc import Callable, Iterator
+from itertools import chain, compress
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from acotui.problems.cities import Integers, narrowed
 from acotui.problems.limits import MAX_CITIES, MAX_COORDINATE, MAX_WEIGHT
-from acotui.problems.lines import Lines, quoted
+from acotui.problems.lines import COMMENT_MARKS, Lines, quoted
 from acotui.problems.metrics import Floats
+from acotui.problems.notation import floats_of
 
 # The columns that a layout gives for row i of n. A triangle by columns is the other one by rows.
 LAYOUTS: dict[str, Callable[[int, int], range]] = {
@@ -24,56 +29,94 @@ LAYOUTS |= {
     "LOWER_DIAG_COL": LAYOUTS["UPPER_DIAG_ROW"],
 }
 _NUMBER_STARTS = tuple("+-.0123456789")
+_DATA_STARTS = _NUMBER_STARTS + COMMENT_MARKS
 
 
 def holds_numbers(line: str) -> bool:
-    return line.lstrip('",;').startswith(_NUMBER_STARTS)
+    return line.lstrip('",; \t').startswith(_NUMBER_STARTS)
 
 
-def _rows(lines: Lines) -> Iterator[list[str]]:
-    """The fields of each line, up to the next keyword."""
-    for line in lines:
-        if not holds_numbers(line):
-            lines.put_back(line)
-            return
-        yield lines.fields(line)
+class _Numbers(NamedTuple):
+    """Those of a block of lines, as written and as values."""
+
+    words: list[str]
+    values: Floats
+    # For each line, its number in the file and how many words it has.
+    lines: list[int]
+    counts: Integers
+
+    def line_of(self, index: int) -> int:
+        return self.lines[int(np.searchsorted(self.counts.cumsum(), index, side="right"))]
+
+    def first(self, is_wrong: NDArray[np.bool_]) -> tuple[str, int] | None:
+        """The first word that is wrong, and its line."""
+        at = int(is_wrong.argmax())
+        return (self.words[at], self.line_of(at)) if is_wrong[at] else None
+
+
+def _is_data(line: str) -> bool:
+    return line.lstrip('",; \t\f\xa0').startswith(_DATA_STARTS)
+
+
+def _blocks(lines: Lines, most: int) -> Iterator[_Numbers]:
+    """Up to the next keyword. A line is split no further than into `most` words and the rest."""
+    for block in lines.blocks(_is_data):
+        numbers, texts = block
+        whole = "".join(texts)
+        if any(mark in whole for mark in COMMENT_MARKS):
+            texts = [text * holds_numbers(text) for text in texts]
+        if any(separator in whole for separator in ',;|"'):
+            texts = list(map(lines.spaced, texts, numbers))
+        # Only the counts are kept: a list for each line would keep the garbage collector busy.
+        counts = np.array([len(text.split(maxsplit=most)) for text in texts])
+        if counts.max() > most:
+            words = list(chain.from_iterable(text.split(maxsplit=most) for text in texts))
+        else:
+            words = " ".join(texts).split()
+        if words:
+            yield _Numbers(words, floats_of(words), numbers, counts)
+
+
+def _check_whole(lines: Lines, block: _Numbers, must_be: NDArray[np.bool_] | bool) -> None:
+    values = block.values
+    if wrong := block.first(~np.isfinite(values)):
+        lines.real(*wrong)
+    if wrong := block.first(must_be & ((values != np.floor(values)) | (abs(values) > 2**53))):
+        lines.whole(*wrong)
 
 
 def read_points(lines: Lines, dimensions: int | None, size: int | None) -> tuple[Integers, Floats]:
     """Each city's number and its coordinates; the first line tells how many, if need be."""
-    line_of: dict[int, int] = {}
-    points: list[list[float]] = []
-    for fields in _rows(lines):
-        dimensions = dimensions or (3 if len(fields) == 4 else 2)
-        if len(fields) != 1 + dimensions:
+    most, numbers, tables = size or MAX_CITIES, list[int](), []
+    for block in _blocks(lines, most=5):
+        counts = block.counts[block.counts > 0]
+        dimensions = dimensions or (3 if counts[0] == 4 else 2)
+        if (is_odd := counts != 1 + dimensions).any():
+            start = (1 + dimensions) * int(at := is_odd.argmax())
             raise lines.error(
                 f"expected a city's number and {dimensions} coordinates, "
-                f"found {quoted(' '.join(fields))}"
+                f"found {quoted(' '.join(block.words[start : start + counts[at]]))}",
+                block.line_of(start),
             )
-        label = lines.whole(fields[0])
-        if label < 0:
-            raise lines.error(f"a city's number cannot be negative, as {label} is")
-        if label in line_of:
-            raise lines.error(f"city {label} is already on line {line_of[label]}")
-        if len(points) == (size or MAX_CITIES):
-            raise lines.error(
-                f"more cities than DIMENSION ({size})" if size else f"over {MAX_CITIES:,} cities"
-            )
-        point = [lines.real(field) for field in fields[1:]]
-        if max(map(abs, point)) > MAX_COORDINATE:
-            raise lines.error(f"a coordinate is beyond the limit of {MAX_COORDINATE:g}")
-        line_of[label] = lines.number
-        points.append(point)
-    if size and len(points) < size:
-        raise lines.error(f"the cities end after {len(points)}, but DIMENSION is {size}")
-    return np.array(list(line_of), np.int64), np.array(points)
-
-
-def _weights_of(lines: Lines, fields: list[str]) -> list[int]:
-    try:
-        return list(map(int, fields))
-    except ValueError:
-        return list(map(lines.whole, fields))
+        is_label = np.arange(len(block.words)) % (1 + dimensions) == 0
+        _check_whole(lines, block, is_label)
+        if wrong := block.first(is_label & (block.values < 0)):
+            raise lines.error(f"a city's number cannot be negative, as {wrong[0]} is", wrong[1])
+        if wrong := block.first(~is_label & (abs(block.values) > MAX_COORDINATE)):
+            raise lines.error(f"a coordinate is beyond the limit of {MAX_COORDINATE:g}", wrong[1])
+        numbers += compress(block.lines, block.counts.tolist())
+        tables.append(block.values.reshape(len(counts), -1))
+        if len(numbers) > most:
+            break
+    table = np.concatenate(tables or [np.empty((0, 3))])[: most + 1]
+    labels = table[:, 0].astype(np.int64)
+    lines.check_distinct(labels.tolist(), numbers[: most + 1])
+    if len(labels) > most:
+        fault = f"more cities than DIMENSION ({size})" if size else f"over {MAX_CITIES:,} cities"
+        raise lines.error(fault, numbers[most])
+    if size and len(labels) < size:
+        raise lines.error(f"the cities end after {len(labels)}, but DIMENSION is {size}")
+    return labels, np.ascontiguousarray(table[:, 1:])
 
 
 def read_weights(lines: Lines, layout: str, size: int) -> Integers:
@@ -81,23 +124,28 @@ def read_weights(lines: Lines, layout: str, size: int) -> Integers:
     spans = [LAYOUTS[layout](row, size) for row in range(size)]
     expected = sum(map(len, spans))
     needs = f"{layout} with DIMENSION {size} has {expected:,}"
-    values = np.empty(expected, np.int64)
-    count = 0
-    for fields in _rows(lines):
-        if count + len(fields) > expected:
-            raise lines.error(f"too many weights: {needs}")
-        weights = _weights_of(lines, fields)
-        if max(map(abs, weights), default=0) > MAX_WEIGHT:
-            raise lines.error(f"a weight is beyond the limit of {MAX_WEIGHT:g}")
-        values[count : count + len(fields)] = weights
-        count += len(fields)
+    # Memory follows what the file has, and not what it claims.
+    parts, count = [], 0
+    for block in _blocks(lines, most=expected):
+        if count + len(block.words) > expected:
+            raise lines.error(f"too many weights: {needs}", block.line_of(expected - count))
+        _check_whole(lines, block, True)
+        if wrong := block.first(abs(block.values) > MAX_WEIGHT):
+            raise lines.error(f"a weight is beyond the limit of {MAX_WEIGHT:g}", wrong[1])
+        # Unsigned 64-bit parts would turn to floats beside signed ones.
+        part = block.values.astype(np.int64)
+        parts.append(narrowed(part) if part.max() < 2**32 else part)
+        count += len(part)
+        lines.allow_for(len(part))
     if count < expected:
         raise lines.error(f"the weights end after {count:,}, but {needs}")
 
+    values = np.concatenate(parts)
+    parts.clear()
     if layout == "FULL_MATRIX":
         matrix = values.reshape(size, size)
     else:
-        matrix = np.zeros((size, size), np.int64)
+        matrix = np.zeros((size, size), values.dtype)
         rows = np.split(values, np.cumsum([len(span) for span in spans[:-1]]))
         for row, (span, given) in enumerate(zip(spans, rows, strict=True)):
             matrix[row, span.start : span.stop] = matrix[span.start : span.stop, row] = given
@@ -107,8 +155,11 @@ def read_weights(lines: Lines, layout: str, size: int) -> Integers:
 
 def read_numbers(lines: Lines) -> Iterator[int]:
     """Whole numbers up to a -1 or the next keyword."""
-    for fields in _rows(lines):
-        for field in fields:
-            if (number := lines.whole(field)) == -1:
+    for line in lines:
+        if not holds_numbers(line):
+            lines.put_back(line)
+            return
+        for word in re.finditer(r"\S+", lines.spaced(line)):
+            if (number := lines.whole(word[0])) == -1:
                 return
             yield number

@@ -1,19 +1,22 @@
 """Reads TSPLIB instances: the keywords, and which sections they call for."""
 
 import re
-from pathlib import Path
+from itertools import islice
 
 import numpy as np
 
-from acotui.errors import InputError
 from acotui.problems import sections
 from acotui.problems.cities import EXPLICIT, Cities, Integers, numbered_from_one
-from acotui.problems.limits import check_city_count
-from acotui.problems.lines import Lines, open_lines, quoted
+from acotui.problems.limits import MAX_CITIES, check_city_count
+from acotui.problems.lines import Lines, quoted
 from acotui.problems.metrics import METRICS, Floats
 from acotui.problems.optima import known_optimum
 
-_KEYWORD = re.compile(r'"?([A-Za-z_]*)[\s:=,;"]*(.*?)[\s,;"]*')
+_KEYWORD = re.compile(r'"?([A-Za-z_]*)[\s:=,;"]*')
+_ONLY_IN_TSPLIB = re.compile(
+    r'[\s"]*(EDGE_WEIGHT_|[A-Z_]{1,30}_SECTION|DIMENSION\s*:|TYPE\s*:\s*(A?TSP|CVRP|HCP|SOP|TOUR)\b)',
+    re.IGNORECASE,
+)
 _CHOICES = {
     "TYPE": ["TSP", "ATSP"],
     "EDGE_WEIGHT_TYPE": [*METRICS, EXPLICIT],
@@ -22,18 +25,23 @@ _CHOICES = {
 _KEYWORDS = (*_CHOICES, "NAME", "DIMENSION")
 # How far into a file a title may push the first keyword.
 _MAX_TITLE_LINES = 100
+_MAX_HEADER_LINES = 10_000
+_LONGEST_VALUE = 1000
 
 
 def split_keyword(line: str) -> tuple[str, str]:
     """`Dimension : 52` gives ("DIMENSION", "52")."""
-    match = _KEYWORD.fullmatch(line[:1000])
+    match = _KEYWORD.match(line)
     assert match
-    return match[1].upper(), match[2]
+    return match[1][:_LONGEST_VALUE].upper(), line[match.end() :].rstrip(' \t,;"')
 
 
-def read_tsplib(path: Path) -> Cities:
-    with open_lines(path) as lines:
-        return _Reader(lines).read()
+def is_tsplib(lines: Lines) -> bool:
+    return any(map(_ONLY_IN_TSPLIB.match, lines.ahead(_MAX_HEADER_LINES).texts))
+
+
+def read_tsplib(lines: Lines) -> Cities:
+    return _Reader(lines).read()
 
 
 class _Reader:
@@ -50,6 +58,8 @@ class _Reader:
     def read(self) -> Cities:
         for count, line in enumerate(self.lines):
             keyword, value = split_keyword(line)
+            if count > _MAX_HEADER_LINES:
+                raise self.lines.error(f"over {_MAX_HEADER_LINES:,} lines are outside any section")
             if not self.header and self._is_title(line, keyword, value):
                 if count > _MAX_TITLE_LINES:
                     break
@@ -58,7 +68,7 @@ class _Reader:
             elif keyword.endswith("_SECTION"):
                 self._read_section(keyword, value)
             elif keyword in _KEYWORDS:
-                self._read_keyword(keyword, value)
+                self._read_keyword(keyword, " ".join(value[:_LONGEST_VALUE].split()))
             elif sections.holds_numbers(line):
                 raise self.lines.error(
                     "numbers outside a section: is NODE_COORD_SECTION or "
@@ -72,7 +82,7 @@ class _Reader:
     def _is_title(line: str, keyword: str, value: str) -> bool:
         """A title may begin like a keyword, but then runs on for several words with no colon."""
         is_keyword = keyword in _KEYWORDS or keyword.endswith("_SECTION")
-        return not is_keyword or (":" not in line and " " in value)
+        return not is_keyword or (":" not in line and len(value.split(maxsplit=1)) > 1)
 
     def _read_keyword(self, keyword: str, value: str) -> None:
         if keyword != "NAME":
@@ -94,10 +104,8 @@ class _Reader:
     def _check_size(self) -> None:
         if self.size is not None:
             as_matrix = self.header.get("EDGE_WEIGHT_TYPE") in (EXPLICIT, "GEO")
-            try:
+            with self.lines.blaming():
                 check_city_count(self.size, as_matrix=as_matrix)
-            except InputError as error:
-                raise self.lines.error(str(error)) from None
 
     def _needed(self, keyword: str, section: str) -> str:
         if keyword not in self.header:
@@ -116,7 +124,7 @@ class _Reader:
             case "EDGE_WEIGHT_SECTION":
                 self._read_weights(section)
             case "FIXED_EDGES_SECTION":
-                self.fixed = list(sections.read_numbers(self.lines))
+                self.fixed = list(islice(sections.read_numbers(self.lines), 2 * MAX_CITIES))
                 if len(self.fixed) % 2:
                     raise self.lines.error("a fixed edge needs two cities")
             case _:
@@ -159,7 +167,7 @@ class _Reader:
         if strangers := set(self.fixed) - set(labels.tolist()):
             raise self.lines.error(f"a fixed edge has city {min(strangers)}, which is not there")
         return Cities(
-            name=self.header.get("NAME") or self.lines.path.name.partition(".")[0],
+            name=self.header.get("NAME") or self.lines.name,
             labels=labels,
             metric=metric,
             points=self.points,

@@ -9,7 +9,7 @@ from importlib import metadata
 import msgspec
 from msgspec.structs import asdict, replace
 
-from acotui.problems.paths import user_path
+from acotui.problems.paths import STANDARD_INPUT, user_path
 
 _PACKAGES = ("acotui", "numpy", "pyopencl")
 
@@ -35,7 +35,7 @@ class Origin(Setting, frozen=True, kw_only=True):
 
 def _lasting_name(given: object) -> str | None:
     """An array or a pipe has none."""
-    if not isinstance(given, str | os.PathLike):
+    if not isinstance(given, str | os.PathLike) or given == STANDARD_INPUT:
         return None
     path = user_path(given)
     is_special = os.path.exists(path) and not (os.path.isfile(path) or os.path.isdir(path))

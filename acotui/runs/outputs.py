@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import IO
 
 from acotui.errors import InputError
-from acotui.problems.paths import user_path
+from acotui.problems.answers import answer_table
+from acotui.problems.paths import STANDARD_INPUT, user_path
 from acotui.problems.tours import tour_text
 from acotui.runs.state import RunState
 
@@ -16,6 +17,8 @@ from acotui.runs.state import RunState
 def check_outputs(source: object, *outputs: Path | None) -> None:
     """Before the run, so that its work is not lost at the end."""
     uses: dict[str, str] = {}
+    if isinstance(source, str) and source == STANDARD_INPUT:
+        source = "/dev/stdin"
     if isinstance(source, str | os.PathLike) and os.path.isfile(file := user_path(source)):
         uses[os.path.realpath(file)] = "the input"
     for path in filter(None, outputs):
@@ -61,9 +64,14 @@ def unused_path(name: str, suffix: str) -> Path:
 
 
 def save_tour(state: RunState, path: Path) -> None:
-    """Writes the best tour, if there is one."""
-    if state.best:
-        write_whole(path, tour_text(state.spec.cities, state.best.order))
+    """Writes the best tour, if there is one. A table's is a table too, unless it is a .tour."""
+    if not state.best:
+        return
+    cities, order, ending = state.spec.cities, state.best.order, path.suffix.lower()
+    if cities.sheet and ending != ".tour":
+        write_whole(path, answer_table(cities, cities.sheet, order, with_tabs=ending == ".tsv"))
+    else:
+        write_whole(path, tour_text(cities, order))
 
 
 def write_whole(path: Path, text: str) -> None:

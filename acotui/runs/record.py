@@ -9,6 +9,7 @@ import msgspec
 from acotui.errors import InputError
 from acotui.runs import wire
 from acotui.runs.messages import Ended, Event, Progress, Start
+from acotui.runs.record_checks import Inspector
 from acotui.runs.state import RunState, fold
 
 # Each version only adds to the one before, so one reader takes them all.
@@ -32,8 +33,10 @@ def _messages(path: Path) -> Iterator[Start | Event]:
 
 def _states(path: Path) -> Iterator[RunState]:
     state = reported = None
+    inspector = Inspector()
     try:
         for message in _messages(path):
+            inspector.check(message, state)
             if isinstance(message, Start):
                 state = RunState(message.spec)
             elif state:

@@ -11,6 +11,7 @@ from acotui.devices.ceilings import Clock
 from acotui.devices.info import DeviceInfo
 from acotui.devices.sensors.conditions import Conditions
 from acotui.devices.teams import LaunchShape
+from acotui.problems.cities import Cities
 from acotui.profiling.profile import Row, Span
 from acotui.runs.messages import Ending
 from acotui.runs.state import RunState
@@ -21,6 +22,14 @@ from acotui.workloads.registry import workload_named
 class InputSummary(msgspec.Struct, frozen=True):
     name: str
     size: int
+    # Of lengths, where it is known.
+    unit: str | None = None
+    # Each distance is rounded to a whole number after it is multiplied by this.
+    scale: float = 1.0
+
+
+def summary_of(cities: Cities) -> InputSummary:
+    return InputSummary(cities.name, cities.size, cities.unit, cities.scale)
 
 
 class Result(msgspec.Struct, frozen=True, kw_only=True):
@@ -48,6 +57,7 @@ class Result(msgspec.Struct, frozen=True, kw_only=True):
     gap_percent: float | None
     figures: dict[str, float | None]
     tour: list[int]
+    tour_names: list[str] | None = None
     kernels: tuple[Row, ...]
     transfers: Row | None
     host_ms: float | None
@@ -89,7 +99,7 @@ def _command(state: RunState) -> str | None:
 
 def result_of(state: RunState) -> Result:
     spec, clock, best, profile = state.spec, state.clock, state.best, state.profile
-    cities, origin = spec.cities, spec.origin
+    cities, names, origin = spec.cities, spec.cities.names, spec.origin
     return Result(
         id=origin.id if origin else None,
         started=origin.started if origin else None,
@@ -97,7 +107,7 @@ def result_of(state: RunState) -> Result:
         versions={**origin.versions, "system": origin.system} if origin else {},
         command=_command(state),
         workload=spec.workload,
-        input=InputSummary(cities.name, cities.size),
+        input=summary_of(cities),
         device=spec.device,
         options=spec.options,
         tuned_shape=spec.shape,
@@ -115,6 +125,7 @@ def result_of(state: RunState) -> Result:
         gap_percent=cities.gap_percent(best.length) if best else None,
         figures=_figures(state),
         tour=cities.labels[best.order].tolist() if best else [],
+        tour_names=[names[city] for city in best.order.tolist()] if best and names else None,
         kernels=profile.kernels if profile else (),
         transfers=profile.transfers if profile else None,
         host_ms=profile.host_ms if profile else None,

@@ -1,5 +1,6 @@
 """Messages as bytes: MessagePack behind a length and a checksum, with arrays as raw numbers."""
 
+import re
 import struct
 import zlib
 from collections.abc import Iterator
@@ -8,18 +9,27 @@ from typing import IO, Any
 import numpy as np
 from msgspec import DecodeError, msgpack
 
+from acotui.problems.sheet import Sheet
+
 _PREFIX = struct.Struct("<QI")
 _CHUNK_BYTES = 2**24
+_NUMBER_TYPE = re.compile(r"[<>|][biuf][1248]")
 
 
-def _array_parts(array: Any) -> tuple[str, tuple[int, ...], memoryview]:
+def _array_parts(array: Any) -> tuple[str, tuple[int, ...], memoryview] | None:
+    if isinstance(array, Sheet):
+        return None
     if not isinstance(array, np.ndarray):
         raise NotImplementedError(f"{type(array)} cannot be sent")
     return array.dtype.str, array.shape, np.ascontiguousarray(array).reshape(-1).view("u1").data
 
 
-def _array_from(_: type, parts: tuple[str, list[int], bytes]) -> Any:
+def _array_from(kind: type, parts: tuple[str, list[int], bytes] | None) -> Any:
+    if kind is Sheet or parts is None:
+        raise ValueError("an array is missing or out of place")
     dtype, shape, data = parts
+    if not _NUMBER_TYPE.fullmatch(dtype):
+        raise ValueError("an array holds no numbers")
     return np.frombuffer(data, dtype).reshape(shape)
 
 
@@ -44,4 +54,8 @@ def receive(stream: IO[bytes], kinds: Any) -> Iterator[Any]:
             payload += chunk
         if zlib.crc32(payload) != checksum:
             raise DecodeError("a message fails its checksum")
-        yield decoder.decode(payload)
+        try:
+            message = decoder.decode(payload)
+        except (UnicodeError, RecursionError, OverflowError):
+            raise DecodeError("a message cannot be decoded") from None
+        yield message

@@ -1,4 +1,4 @@
-"""Chooses an input: a sample, a generator, or a file from the folders."""
+"""Chooses an input: a sample, a generator, a fetched name, or a file from the folders."""
 
 import os
 from collections.abc import Iterator
@@ -15,9 +15,13 @@ from textual.widgets.option_list import Option
 
 from acotui.printable import printable
 from acotui.problems.generators import GENERATORS
-from acotui.problems.inputs import sample_names
+from acotui.problems.inputs import fetched_names, sample_names
 
-_SUFFIXES = (".tsp", ".atsp", ".tsp.gz", ".atsp.gz")
+_FILE_KINDS = {
+    **dict.fromkeys((".tsp", ".atsp"), "TSPLIB file"),
+    **dict.fromkeys((".csv", ".tsv", ".txt", ".dat"), "table"),
+    ".npy": "NumPy array",
+}
 _GENERATED_CITIES = 400
 _MOST_ENTRIES = 1000
 
@@ -85,9 +89,10 @@ def _built_in(typed: str) -> Iterator[tuple[str, str, str]]:
     """Each entry is what it stands for, its name in the list, and its kind."""
     named = [(name, "sample") for name in sample_names()]
     named += [(f"{kind}:{_GENERATED_CITIES}", "generator") for kind in GENERATORS]
+    named += [(name, "fetched") for name in fetched_names()]
     for name, kind in named:
         # Once a count is being typed, that count is meant.
-        if name.startswith(typed.lower()) and ":" not in typed:
+        if name.lower().startswith(typed.lower()) and ":" not in typed:
             yield name, name, kind
 
 
@@ -105,5 +110,7 @@ def _in_folder(typed: str) -> Iterator[tuple[str, str, str]]:
         path = os.path.join(folder, name)
         if not is_file:
             yield os.path.normpath(path).rstrip(os.sep) + os.sep, name + os.sep, "folder"
-        elif name.lower().endswith(_SUFFIXES) or name == start:
-            yield path, name, "TSPLIB file"
+            continue
+        kind = _FILE_KINDS.get(Path(name.lower().removesuffix(".gz")).suffix)
+        if kind or name == start:
+            yield path, name, kind or "file"

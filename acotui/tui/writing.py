@@ -10,7 +10,7 @@ def write_tour(session: Session) -> str:
         return "This is a replay. Press h, and then w, to write its report."
     if (state := session.best) is None:
         return "There is no tour yet."
-    path = unused_path(state.spec.cities.name, ".tour")
+    path = unused_path(state.spec.cities.name, "-tour.csv" if state.spec.cities.sheet else ".tour")
     save_tour(state, path)
     return f"Wrote {path}"
 

@@ -20,7 +20,7 @@ def best_length(result: Result) -> str:
     if result.best_length is None:
         return "none"
     gap = "" if result.gap_percent is None else f" ({units.gap(result.gap_percent)})"
-    return units.tour_length(result.best_length) + gap
+    return units.tour_length(result.best_length, result.input.unit) + gap
 
 
 def options_text(options: Mapping[str, object]) -> str:
@@ -29,6 +29,7 @@ def options_text(options: Mapping[str, object]) -> str:
 
 def facts(result: Result) -> dict[str, str]:
     device, step = result.device, workload_named(result.workload).step_name
+    scale, unit = result.input.scale, result.input.unit
     found = {
         "run": result.id,
         "started": local_time(result),
@@ -37,7 +38,8 @@ def facts(result: Result) -> dict[str, str]:
         "driver": f"{device.runtime}, {device.driver_version or units.UNKNOWN}",
         "acotui": result.versions.get("acotui"),
         "workload": result.workload,
-        "input": f"{result.input.name}, {result.input.size:,} cities",
+        "input": f"{result.input.name}, {result.input.size:,} cities"
+        + (f", distances {units.rounding(scale, unit)}" if scale != 1 else ""),
         "options": options_text(result.options),
         "shape": f"tuned: {result.tuned_shape}" if result.tuned_shape else "default",
         "seed": str(result.seed),

@@ -22,9 +22,10 @@ def history_titles(palette: Palette, width: int) -> Line:
 
 
 def history_line(result: Result, palette: Palette, width: int) -> Line:
-    best = "–" if result.best_length is None else units.tour_length(result.best_length)
+    unit = result.input.unit
+    best = "–" if result.best_length is None else units.tour_length(result.best_length, unit)
     if result.best_length and len(best) >= _BEST_WIDTH:
-        best = units.compact(result.best_length)
+        best = units.compact(result.best_length) + (f" {unit}" if unit else "")
     pace = units.duration(result.ms_per_step) if result.ms_per_step else "–"
     if result.error or not result.ending:
         pace = "failed" if result.error else "no end"

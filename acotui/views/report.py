@@ -3,6 +3,7 @@
 from acotui.profiling.profile import Profile
 from acotui.runs.state import RunState
 from acotui.views import evidence, kernels, roofline, sensors, summary, times, units
+from acotui.views.inputs import input_lines
 from acotui.views.palette import Palette
 from acotui.views.readings import figure_lines
 from acotui.views.text import Line, bar, paragraph, span
@@ -33,6 +34,7 @@ def run_report(state: RunState, palette: Palette, width: int, live: bool) -> lis
             standing += [*bar(share, 16, colour, palette.border), span("  ", colour)]
         standing.append(span(summary.pace(state), palette.text))
     lines = [summary.title(state, palette), standing, summary.best_tour(state, palette)]
+    lines += input_lines(state, palette, width)
     lines += figure_lines(state, palette, width, "total", "share", "number")
     if shape := state.spec.shape:
         lines += paragraph(f"tuned shape: {shape}", palette.muted, width)

@@ -44,7 +44,7 @@ def best_tour(state: RunState, palette: Palette, with_optimum: bool = True) -> L
     cities = state.spec.cities
     if state.best is None:
         return [span("no tour yet", palette.muted)]
-    length = units.tour_length(cities.in_input_units(state.best.length))
+    length = units.tour_length(cities.in_input_units(state.best.length), cities.unit)
     line = [span("best tour ", palette.muted), span(length, palette.accent, bold=True)]
     if (gap := cities.gap_percent(state.best.length)) is not None:
         line.append(span(f"  {units.gap(gap)}", palette.good if gap == 0 else palette.text))
@@ -103,6 +103,7 @@ def figures(state: RunState, palette: Palette, width: int) -> list[Line]:
     )
     time, _, unit = (units.duration(state.ms_per_step) if state.ms_per_step else "").partition(" ")
     length = units.tour_length(cities.in_input_units(state.best.length))
+    above += f", in {cities.unit}" if cities.unit else ""
     split, colour = width * 5 // 8, palette.of_device(state.spec.device)
     captions = fitted(f"best tour{above}", split) + (f"{unit} per {noun}" if unit else "")
     rows = zip(large(length), large(time), strict=True)

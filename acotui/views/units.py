@@ -56,6 +56,8 @@ def compact(value: float) -> str:
     for suffix, unit in (("T", 1e12), ("G", 1e9), ("M", 1e6), ("k", 1e3)):
         if value >= 0.9995 * unit:
             return significant(value / unit) + suffix
+    if 0 < value < 0.001:
+        return f"{value:.1e}".replace("e-0", "e-")
     return f"{value:.0f}" if float(value).is_integer() else significant(value)
 
 
@@ -69,8 +71,17 @@ def percent(share: float) -> str:
     return f"{100 * share:.0f}%" if share >= 0.0995 else f"{100 * share:.1f}%"
 
 
-def tour_length(length: float) -> str:
-    return f"{length:,}" if isinstance(length, int) else f"{length:,.7g}"
+def tour_length(length: float, unit: str | None = None) -> str:
+    is_long = 1e6 <= length < 1e15
+    digits = format(length, "," if isinstance(length, int) else ",.0f" if is_long else ",.7g")
+    return f"{digits} {unit}" if unit else digits
+
+
+def rounding(scale: float, unit: str | None) -> str:
+    step = " ".join(filter(None, (f"{1 / scale:g}", unit)))
+    return (
+        "in whole units" if scale == 1 and not unit else f"to the nearest {step} (scale {scale:g})"
+    )
 
 
 def gap(percent_above: float) -> str:

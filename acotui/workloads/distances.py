@@ -18,8 +18,6 @@ from acotui.profiling.work import Work
 from acotui.workloads.memory import Shape
 from acotui.workloads.tariff import Tariff
 
-_GEO_FARTHEST = 20_040
-
 
 @dataclass(frozen=True)
 class Distances:
@@ -36,8 +34,7 @@ class Distances:
         formula = cities.formula
         if formula is None:
             check_city_count(cities.size, as_matrix=True)
-            longest = _GEO_FARTHEST if cities.weights is None else int(cities.weights.max())
-            return cls(None, 1, longest, is_table=True)
+            return cls(None, 1, cities.farthest, is_table=True)
         if not device.has_doubles and cities.size > MAX_MATRIX_CITIES:
             raise InputError(
                 f"{device.id} has no double precision, so it needs a table of every distance, "

@@ -11,9 +11,10 @@ def check_solvable(cities: Cities) -> None:
             "remove its FIXED_EDGES_SECTION to solve it without them"
         )
     if cities.weights is not None and cities.weights.min() < 0:
+        lift = cities.in_input_units(-int(cities.weights.min()))
         raise InputError(
             f"{cities.name} has negative distances, which the solvers do not take; "
-            f"adding {-int(cities.weights.min())} to every one keeps the same best tour"
+            f"adding {lift} to every one keeps the same best tour"
         )
     if cities.is_lost_in_rounding:
         raise InputError(

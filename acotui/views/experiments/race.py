@@ -31,7 +31,7 @@ def _tile(
     if lane.has_pace:
         words, ink = "in its first step", palette.muted
     if mark and best and not lane.state.error:
-        length = units.tour_length(cities.in_input_units(best.length))
+        length = units.tour_length(cities.in_input_units(best.length), cities.unit)
         words, ink = f"{length} at step {mark.steps:,}", palette.text
         if len(words) >= width:
             words = length

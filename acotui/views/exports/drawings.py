@@ -58,7 +58,7 @@ def tour(state: RunState) -> str:
     parts = [_line(points[state.best.order] + _TOUR_MARGIN, PAPER.accent, width, "polygon")]
     if cities.size <= _MOST_DOTS:
         parts += [_dot(x, y, 1.3 * width, PAPER.text) for x, y in (points + _TOUR_MARGIN).tolist()]
-    length = units.tour_length(cities.in_input_units(state.best.length))
+    length = units.tour_length(cities.in_input_units(state.best.length), cities.unit)
     title = f"{cities.name}: a tour of {length}" + ", on an estimated map" * layout.estimated
     return _svg(points.max(axis=0) + 2 * _TOUR_MARGIN, title, parts)
 

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable
 
-from acotui.printable import printable
+from acotui.printable import inert, printable
 from acotui.runs.result import Result
 from acotui.views.facts import facts, heading
 from acotui.views.kernels import TITLES, figures_of
@@ -49,11 +49,7 @@ def markdown(result: Result) -> str:
 
 
 def _inert(cell: object) -> object:
-    """A spreadsheet would run text that starts like a formula."""
-    if not isinstance(cell, str):
-        return cell
-    text = printable(cell)
-    return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    return inert(cell) if isinstance(cell, str) else cell
 
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:

@@ -1,0 +1,43 @@
+"""The bytes of an input: a file, plain or gzipped, or standard input."""
+
+import gzip
+import io
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from acotui.errors import InputError
+from acotui.printable import printable
+from acotui.problems.limits import MAX_FILE_BYTES, TOO_LARGE
+
+
+class Stream(NamedTuple):
+    bytes: io.BufferedReader | gzip.GzipFile
+    # What messages call it, and what its cities are called.
+    place: str
+    name: str
+
+
+@contextmanager
+def open_stream(path: Path | None) -> Iterator[Stream]:
+    """None is standard input. A failure to read, then or later, becomes an InputError."""
+    place = str(path or "standard input")
+    try:
+        if path is None:
+            if sys.stdin is None or sys.stdin.isatty():
+                raise InputError("- stands for standard input, but nothing is piped in")
+            with open(sys.stdin.fileno(), "rb", closefd=False) as piped:
+                yield Stream(piped, place, "stdin")
+            return
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise InputError(f"{path}: {TOO_LARGE}")
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            yield Stream(file, place, printable(path.name.partition(".")[0]))
+    except (OSError, EOFError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"cannot read {place}: {cause}") from None
+    except MemoryError:
+        raise InputError(f"{place} is too large for the memory that is free") from None

@@ -1,0 +1,220 @@
+"""Finds the table in a text: its separator, its header, and its rows of cells."""
+
+import csv
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, compress, groupby
+from typing import NamedTuple
+
+from acotui.problems.limits import MAX_ROW_CHARACTERS
+from acotui.problems.lines import COMMENT_MARKS, Block, Lines, quoted
+from acotui.problems.notation import is_number
+from acotui.problems.titles import names_coordinates
+
+SPACES = " "
+_SEPARATORS = ("\t", ";", "|", ",", SPACES)
+# The opening lines decide: so many, or fewer if they are long.
+_OPENING_LINES, _LEAST_OPENING_LINES, _OPENING_CHARACTERS = 200, 10, 2**15
+_QUOTE_IT = "; put quotes around a name that has the separator in it"
+
+
+def _reader(texts: Iterable[str], separator: str) -> Iterator[list[str]]:
+    if separator == SPACES:
+        texts = (text.replace("\t", " ").strip() for text in texts)
+    return csv.reader(texts, delimiter=separator, skipinitialspace=True)
+
+
+def cells_of(text: str, separator: str) -> list[str]:
+    try:
+        return [cell.strip() for cell in next(_reader([text], separator), [])]
+    except csv.Error:
+        return []
+
+
+def _with_words_joined(cells: list[str]) -> list[str]:
+    """Between spaces, `New York 3 4` has three cells."""
+    runs = groupby(cells, is_number)
+    return [cell for numeric, run in runs for cell in (run if numeric else [" ".join(run)])]
+
+
+def _is_comment(text: str) -> bool:
+    return text.lstrip().startswith(COMMENT_MARKS)
+
+
+class _Reading(NamedTuple):
+    """The opening lines by one separator."""
+
+    separator: str
+    width: int
+    # By their index, the lines that have that width and at least two numbers.
+    full_rows: dict[int, list[str]]
+    # How many have the numbers, whatever their width.
+    numeric_lines: int
+
+    @classmethod
+    def of(cls, texts: list[str], separator: str) -> "_Reading":
+        rows = {at: cells_of(text, separator) for at, text in enumerate(texts)}
+        rows = {at: row for at, row in rows.items() if sum(map(is_number, row)) >= 2}
+        rows = {at: row for at, row in rows.items() if not _is_comment(texts[at])} or rows
+        if separator == SPACES:
+            rows = {at: _with_words_joined(row) for at, row in rows.items()}
+        width = max(counts := Counter(map(len, rows.values())), key=counts.__getitem__, default=0)
+        full_rows = {at: row for at, row in rows.items() if len(row) == width}
+        return cls(separator, width, full_rows, len(rows))
+
+    @property
+    def merit(self) -> tuple[int, int, int]:
+        """Commas and spaces also turn up inside cells, so they win only by reading more."""
+        if self.separator not in (",", SPACES):
+            # Tabs that only line columns up give rows of many widths.
+            is_padding = self.separator == "\t" and len(self.full_rows) < self.numeric_lines
+            return self.numeric_lines, -is_padding, 1
+        words = sum(not is_number(cell) for row in self.full_rows.values() for cell in row)
+        return self.numeric_lines, 0, -words
+
+
+class Rows(NamedTuple):
+    numbers: list[int]
+    cells: list[list[str]]
+
+
+class Table:
+    def __init__(self, lines: Lines) -> None:
+        self.lines = lines
+        numbers, texts = lines.ahead(_OPENING_LINES)
+        self._check_lengths(Block(numbers, texts))
+        short = sum(size <= _OPENING_CHARACTERS for size in accumulate(map(len, texts)))
+        texts = texts[: max(short, _LEAST_OPENING_LINES)]
+        whole = "".join(texts).replace("\t", "\t ")
+        readings = [_Reading.of(texts, each) for each in _SEPARATORS if each in whole]
+        best = max(readings, key=lambda reading: reading.merit, default=None)
+        if not (best and best.full_rows):
+            raise lines.error(
+                "this is neither a TSPLIB file nor a table with two numbers or more in a row", 1
+            )
+        self.separator, self.width = best.separator, best.width
+        sample = list(best.full_rows.values())
+        self.is_numeric = [
+            2 * sum(map(is_number, column)) > len(sample) for column in zip(*sample, strict=True)
+        ]
+        self._has_marked_names = _is_comment(texts[min(best.full_rows)])
+        self.titles: list[str] | None = None
+        self.header_line = 0
+        # A line above the rows that has nothing but their count, and that count.
+        self._stated: tuple[int, int] | None = None
+        self.first_line = self._read_preamble(numbers, texts, min(best.full_rows))
+        self.opening_rows = [
+            self._fitted(cells_of(text, self.separator))
+            for number, text in zip(numbers, texts, strict=False)
+            if number >= self.first_line and not _is_comment(text)
+        ]
+
+    def _check_lengths(self, block: Block) -> None:
+        if max(map(len, block.texts), default=0) > MAX_ROW_CHARACTERS:
+            at = block.texts.index(max(block.texts, key=len))
+            raise self.lines.error("the line is too long for a row of a table", block.numbers[at])
+
+    def _read_preamble(self, numbers: list[int], texts: list[str], first_full: int) -> int:
+        """Gives the first row's line. What may be a damaged row is never skipped as a title."""
+        above = [cells_of(text, self.separator) for text in texts[:first_full]]
+        for at in reversed(range(first_full)):
+            # NumPy writes its header as a comment.
+            cells = cells_of(texts[at].lstrip("#% "), self.separator)
+            if names_coordinates(cells) and abs(len(self._fitted(cells)) - self.width) <= 1:
+                self.titles, self.header_line = cells, numbers[at]
+                return numbers[at] + 1
+        for at, cells in enumerate(above):
+            filled = [cell for cell in cells if cell]
+            numeric = sum(map(is_number, cells))
+            if _is_comment(texts[at]):
+                continue
+            if len(filled) == 1 and filled[0].isdecimal() and len(filled[0]) < 16:
+                self._stated = numbers[at], int(filled[0])
+            elif not numeric and len(filled) > 1 and self.width - len(cells) in (0, 1):
+                self.titles, self.header_line = cells, numbers[at]
+            elif numeric and self._may_be_a_row(cells):
+                return numbers[at]
+        return numbers[first_full]
+
+    def _may_be_a_row(self, cells: list[str]) -> bool:
+        numeric = list(map(is_number, cells))
+        in_place = any(a and b for a, b in zip(numeric, self.is_numeric, strict=False))
+        return all(numeric) or sum(numeric) > 1 or (in_place and len(cells) == self.width)
+
+    def _fitted(self, cells: list[str]) -> list[str]:
+        """At the table's width, if only spaces in names or cells at its end stand in the way."""
+        if len(cells) > self.width and self.separator == SPACES and any(map(is_number, cells)):
+            return _with_words_joined(cells)
+        if any(cell.strip() for cell in cells[self.width :]) or any(self.is_numeric[len(cells) :]):
+            return cells
+        return cells[: self.width] + [""] * (self.width - len(cells))
+
+    def _texts(self) -> Iterator[Block]:
+        for block in self.lines.blocks():
+            self._check_lengths(block)
+            numbers, texts = block
+            whole = "".join(texts)
+            if numbers[0] < self.first_line or any(mark in whole for mark in COMMENT_MARKS):
+                kept = [self._is_row(*each) for each in zip(numbers, texts, strict=True)]
+                numbers, texts = list(compress(numbers, kept)), list(compress(texts, kept))
+            if "\ufffd" in whole:
+                for number, text in zip(numbers, texts, strict=True):
+                    if "\ufffd" in text:
+                        raise self.lines.error("this is not UTF-8; save it as CSV UTF-8", number)
+            yield Block(numbers, texts)
+
+    def _is_row(self, number: int, text: str) -> bool:
+        if number <= self.header_line or not _is_comment(text):
+            return number >= self.first_line
+        cells = self._fitted(cells_of(text, self.separator))
+        fits = len(cells) == self.width and all(map(is_number, compress(cells, self.is_numeric)))
+        if fits and not self._has_marked_names:
+            raise self.lines.error(
+                f"{quoted(text.strip())} could be a city or a comment; "
+                "put quotes around its name, or delete the line",
+                number,
+            )
+        return fits
+
+    def rows(self) -> Iterator[Rows]:
+        """A block at a time, each row at the table's width."""
+        count = 0
+        for numbers, texts in self._texts():
+            rows = self._parsed(numbers, texts)
+            if set(map(len, rows.cells)) - {self.width}:
+                rows.cells[:] = map(self._fitted, rows.cells)
+                for number, cells in zip(*rows, strict=True):
+                    if len(cells) != self.width:
+                        raise self.lines.error(
+                            f"the row has {len(cells)} cells, and the others have {self.width}"
+                            + _QUOTE_IT * (len(cells) > self.width),
+                            number,
+                        )
+            count += len(rows.cells)
+            if rows.cells:
+                yield rows
+        if self._stated and self._stated[1] != count:
+            line, stated = self._stated
+            raise self.lines.error(f"this says {stated} cities, but {count} rows follow", line)
+
+    def _parsed(self, numbers: list[int], texts: list[str]) -> Rows:
+        try:
+            cells = list(_reader(texts, self.separator))
+            if len(cells) == len(texts):
+                return Rows(numbers, cells)
+        except csv.Error:
+            pass
+        # Some cell runs over several lines, as an address may, or has lost its closing quote.
+        ended = (text + "\n" for text in texts)
+        reader = csv.reader(ended, delimiter=self.separator, skipinitialspace=True, strict=True)
+        rows, done = Rows([], []), 0
+        try:
+            for row in reader:
+                rows.numbers.append(numbers[done])
+                rows.cells.append(row)
+                done = reader.line_num
+        except csv.Error:
+            raise self.lines.error(
+                "a quote is not closed, or a cell is huge", numbers[done]
+            ) from None
+        return rows

@@ -1,0 +1,111 @@
+"""Cities from a table of distances, with or without names along its edges."""
+
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from acotui.problems.arrays import from_matrix
+from acotui.problems.cities import Cities
+from acotui.problems.identities import identified, whole_numbers
+from acotui.problems.limits import MIN_CITIES, check_city_count
+from acotui.problems.lines import quoted
+from acotui.problems.notation import Notation, is_number
+from acotui.problems.sheet import Sheet
+from acotui.problems.table import Table
+from acotui.problems.titles import names_coordinates
+
+_ROWS_LOOKED_AT = 6
+
+
+class Corner(NamedTuple):
+    """Where the distances start: after so many rows and columns of names or numbers."""
+
+    rows: int
+    columns: int
+    size: int
+
+
+def _diagonal_mark(cell: str) -> str:
+    """0, 0.00 and 0,0 are one mark."""
+    return "0" if is_number(cell) and not cell.lower().strip("+-0.,e") else cell
+
+
+def matrix_corner(table: Table) -> Corner | None:
+    """A matrix shows by one mark all along its diagonal, such as 0 or a blank."""
+    rows = table.opening_rows
+    titles = table.titles or []
+    repeats_titles = [row[:1] for row in rows[:3]] == [[each] for each in titles[1:4]]
+    if names_coordinates(titles) and not repeats_titles:
+        return None
+    # Each line may end in a separator.
+    width = table.width - all(row[-1:] == [""] for row in rows)
+    for down, across in product((0,) if titles else (0, 1), (0, 1)):
+        size, top = width - across, rows[down : down + _ROWS_LOOKED_AT]
+        if size < MIN_CITIES or len(top) < MIN_CITIES or (size <= 4 and len(rows) - down != size):
+            continue
+        top = [row[across:width] for row in top[:size]]
+        if any(len(row) <= at for at, row in enumerate(top)):
+            continue
+        marks = {_diagonal_mark(row[at]) for at, row in enumerate(top)}
+        # Three rows of three need more to tell them from coordinates.
+        is_plain = size > 3 or marks == {"0"} or not any(map(is_number, marks))
+        if len(marks) == 1 and is_plain and is_number(top[1][0] or top[0][1]):
+            return Corner(down, across, size)
+    return None
+
+
+def _check_edges(table: Table, heads: list[str], names: list[str], matrix_line: int) -> None:
+    if heads != names and sorted(heads) == sorted(names):
+        head, name = next(pair for pair in zip(heads, names, strict=True) if pair[0] != pair[1])
+        raise table.lines.error(
+            f"the columns have {quoted(head)} where the rows have {quoted(name)}; "
+            "put both in one order",
+            matrix_line,
+        )
+
+
+def read_matrix(table: Table, corner: Corner) -> Cities:
+    lines, size = table.lines, corner.size
+    with lines.blaming(table.first_line):
+        check_city_count(size, as_matrix=True)
+    notation = Notation(lines, table.separator)
+    heads = table.opening_rows[0] if corner.rows else table.titles or []
+    heads = (heads[:-1] if heads[-1:] == [""] else heads)[-size:]
+    to_skip, numbers, names, blocks = corner.rows, list[int](), list[str](), []
+    for block_numbers, rows in table.rows():
+        first, cells = len(numbers), list[str]()
+        for number, row in zip(block_numbers[to_skip:], rows[to_skip:], strict=True):
+            if len(numbers) == size:
+                raise lines.error(f"a matrix of {size} columns has only {size} rows", number)
+            names += [name.strip() for name in row[: corner.columns]]
+            row[corner.columns + len(numbers)] = "0"
+            cells += row[corner.columns : corner.columns + size]
+            numbers.append(number)
+        to_skip, read = 0, numbers[first:]
+        if cells:
+            blocks.append(notation.read(cells, lambda at, read=read: read[at // size]))  # type: ignore[misc]
+        lines.allow_for(len(cells))
+    if len(numbers) < size:
+        raise lines.error(f"the matrix ends after {len(numbers)} rows, but has {size} columns")
+    matrix = np.concatenate(blocks).reshape(size, size)
+    blocks.clear()
+    _check_edges(table, heads, names, table.header_line or table.first_line)
+    counts = np.arange(size)
+    is_counted = (matrix[0] == counts).all() and (matrix[:, 0] == counts).all()
+    # If those were distances, no city could be further from another than by way of the first.
+    if is_counted and not (heads or names) and (matrix > counts + counts[:, None]).any():
+        raise lines.error(
+            "the first row and column could be distances or city numbers; leave the corner blank "
+            "if they are numbers, or else add a header of names",
+            table.first_line,
+        )
+    given = names or (heads if len(heads) == size else None)
+    with lines.blaming(table.first_line):
+        cities = from_matrix(matrix)
+    are_ids = given and whole_numbers(given)
+    cities = identified(cities, lines, numbers, *((given, None) if are_ids else (None, given)))
+    columns = [cities.names] if cities.names else []
+    sheet = Sheet(["name"] * len(columns), columns, table.separator, notation.decimal_mark)
+    return replace(cities, sheet=sheet)

@@ -1,0 +1,84 @@
+"""Tours that are a table with a header, as an answer is, or a list of names."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from acotui.errors import InputError
+from acotui.printable import inert
+from acotui.problems.cities import Cities
+from acotui.problems.identities import whole_numbers
+from acotui.problems.limits import MAX_ROW_CHARACTERS
+from acotui.problems.lines import Lines, quoted
+from acotui.problems.notation import is_number
+from acotui.problems.table import cells_of
+from acotui.problems.titles import columns_of
+
+_MOST_TITLE_LINES = 10
+
+
+class Visit(NamedTuple):
+    number: int
+    where: str
+
+
+def _numbers_by_name(cities: Cities) -> dict[str, int]:
+    """With each name also as an answer writes it."""
+    pairs = list(zip(cities.names or (), cities.labels.tolist(), strict=False))
+    return {inert(name): number for name, number in pairs} | dict(pairs)
+
+
+def numbered_by_name(named: Sequence[tuple[str, str]], cities: Cities, source: str) -> list[Visit]:
+    """Each name comes with where it stands."""
+    numbers, uses = _numbers_by_name(cities), Counter(cities.names or ())
+    for name, where in named:
+        if name not in numbers:
+            raise InputError(f"{source}there is no city {quoted(name)}, {where}")
+        if uses[name] > 1:
+            raise InputError(
+                f"{source}{uses[name]} cities are called {quoted(name)}, {where}; "
+                "give the tour by city numbers"
+            )
+    return [Visit(numbers[name], where) for name, where in named]
+
+
+def _rest(lines: Lines, after: int, most: int) -> list[tuple[str, int]]:
+    """One too many is enough to refuse, however long the file."""
+    found: list[tuple[str, int]] = []
+    for numbers, texts in lines.blocks():
+        found += (each for each in zip(texts, numbers, strict=True) if each[1] > after)
+        if len(found) >= most:
+            break
+    return [(text[:MAX_ROW_CHARACTERS], number) for text, number in found[:most]]
+
+
+def _header(text: str) -> tuple[str, int] | None:
+    """Its separator, and the column that tells the cities apart."""
+    separator = max("\t;,", key=text.count)
+    titles = cells_of(text, separator)
+    columns = columns_of("id", titles) or (len(titles) > 1 and columns_of("name", titles))
+    return (separator, columns[0]) if columns and not any(map(is_number, titles)) else None
+
+
+def visits_in_table(lines: Lines, cities: Cities) -> list[Visit] | None:
+    """None, with nothing used up, if the file is of another kind."""
+    if not cities.sheet:
+        return None
+    known, most = _numbers_by_name(cities), cities.size + 2
+    for number, line in zip(*lines.ahead(_MOST_TITLE_LINES), strict=True):
+        text = line[:MAX_ROW_CHARACTERS].strip()
+        if text.strip('"') in known and not is_number(text):
+            rest = _rest(lines, number - 1, most)
+            cells = [(text.strip().strip('"'), number) for text, number in rest]
+            break
+        if header := _header(line[:MAX_ROW_CHARACTERS]):
+            separator, column = header
+            rows = ((cells_of(text, separator), at) for text, at in _rest(lines, number, most))
+            cells = [("".join(row[column : column + 1]), at) for row, at in rows]
+            break
+    else:
+        return None
+    named = [(cell, f"on line {at}") for cell, at in cells]
+    if named and (numbers := whole_numbers([cell for cell, _ in named])):
+        return [Visit(number, where) for number, (_, where) in zip(numbers, named, strict=True)]
+    return numbered_by_name(named, cities, f"{lines.place}: ")
