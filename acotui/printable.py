@@ -9,5 +9,4 @@ def printable(text: str) -> str:
 
 def inert(text: str) -> str:
     """For a CSV cell: a spreadsheet would run text that starts like a formula."""
-    text = printable(text)
     return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -81,3 +81,14 @@ def pytest_generate_tests(metafunc):
 @pytest.fixture
 def every_device():
     return devices()
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("files")
+
+    def save(content, name="cities.tsp"):
+        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return folder / name
+
+    return save

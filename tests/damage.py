@@ -20,6 +20,7 @@ from acotui.runs.record import read_states
 from acotui.views.exports import formats
 
 PREFIX = struct.Struct("<QI")
+TOWNS = load(FIXTURES / "towns.csv")
 RECORDS = sorted(FIXTURES.glob("*.rec"))
 SCRAPS = [
     *b'0 1 - . , ; " # e nan 1e308 EOF x lat id \xff \xc2\xb2 ,, 1,000'.split(),
@@ -53,7 +54,7 @@ def use_file(data, folder):
     """As an input and as a tour. Whether it gave cities; any failure but a refusal is raised."""
     (path := folder / "damaged").write_bytes(data)
     with contextlib.suppress(InputError):
-        length(load(FIXTURES / "towns.csv"), path)
+        length(TOWNS, path)
     try:
         cities = load(path)
     except InputError as error:

@@ -28,17 +28,6 @@ FIVE = [
 ANSWERS = TSPLIB / "answers.csv"
 
 
-@pytest.fixture(scope="module")
-def saved(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("files")
-
-    def save(content, name="cities.tsp"):
-        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return folder / name
-
-    return save
-
-
 @needs_tsplib
 @pytest.mark.parametrize(
     "answer",

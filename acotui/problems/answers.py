@@ -11,12 +11,14 @@ from acotui.problems.notation import is_number
 from acotui.problems.sheet import Sheet
 from acotui.problems.titles import CITY_NUMBER, STOP, TO_NEXT
 
+# Only these go: names need joiners and other characters that are not printable.
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 # A spreadsheet may split at any of these, whichever the file has.
 _NEEDS_QUOTES = re.compile(r'[,;|"]')
 
 
 def _cell(value: object, separator: str) -> str:
-    text = str(value).strip()
+    text = _CONTROL.sub(" ", str(value)).strip()
     if is_number(text) and separator not in text:
         return text
     text = text if is_number(text) else inert(text)
@@ -32,7 +34,7 @@ def answer_table(cities: Cities, sheet: Sheet, order: Integers, with_tabs: bool)
     own: list[Sequence[object]] = [
         [_cell(title, separator), *(_cell(column[city], separator) for city in visits)]
         for title, column in zip(sheet.titles, sheet.columns, strict=True)
-        if title not in (STOP, CITY_NUMBER, to_next) and (title or any(column))
+        if title not in (STOP, CITY_NUMBER, to_next) and (title or any(map(str, column)))
     ]
     columns = [
         [STOP, *range(1, cities.size + 1)],

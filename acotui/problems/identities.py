@@ -1,5 +1,6 @@
 """The numbers and names by which a table's cities go."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,6 +10,7 @@ from acotui.problems.cities import Cities, numbered_from_one
 from acotui.problems.lines import Lines
 
 _MOST_DIGITS = 18
+_LEADING_ZERO = re.compile(r"\x000\d")
 
 
 def whole_numbers(cells: Sequence[str]) -> list[int] | None:
@@ -39,8 +41,8 @@ def identified(
             raise lines.error("the city's id is missing", numbers[ids.index("")])
         labels = whole_numbers(ids)
         lines.check_distinct(labels or ids, numbers)
-        has_leading_zeros = any(each[0] == "0" and each[1:2].isdigit() for each in ids)
-        names = names or (ids if not labels or has_leading_zeros else None)
+        if not names and (not labels or _LEADING_ZERO.search("\0" + "\0".join(ids))):
+            names = ids
     elif names and (labels := whole_numbers(names)) and len(set(labels)) < len(labels):
         labels = None
     return replace(

@@ -2,14 +2,17 @@
 
 import csv
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import accumulate, compress, groupby
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from acotui.problems.limits import MAX_ROW_CHARACTERS
 from acotui.problems.lines import COMMENT_MARKS, Block, Lines, quoted
 from acotui.problems.notation import is_number
-from acotui.problems.titles import names_coordinates
+from acotui.problems.titles import columns_of, names_coordinates
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 SPACES = " "
 _SEPARATORS = ("\t", ";", "|", ",", SPACES)
@@ -18,10 +21,17 @@ _OPENING_LINES, _LEAST_OPENING_LINES, _OPENING_CHARACTERS = 200, 10, 2**15
 _QUOTE_IT = "; put quotes around a name that has the separator in it"
 
 
-def _reader(texts: Iterable[str], separator: str) -> Iterator[list[str]]:
+def _reader(texts: list[str], separator: str, strict: bool = False) -> "Reader":
     if separator == SPACES:
-        texts = (text.replace("\t", " ").strip() for text in texts)
-    return csv.reader(texts, delimiter=separator, skipinitialspace=True)
+        texts = [text.replace("\t", " ").strip() for text in texts]
+    if '"' in "".join(texts):
+        texts = [text + "\n" for text in texts]
+    return csv.reader(texts, delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def _check_quotes(texts: list[str], separator: str) -> None:
+    """Of a row of several lines, where a stray quote would swallow cities."""
+    next(_reader(texts, separator, strict=True))
 
 
 def cells_of(text: str, separator: str) -> list[str]:
@@ -39,6 +49,10 @@ def _with_words_joined(cells: list[str]) -> list[str]:
 
 def _is_comment(text: str) -> bool:
     return text.lstrip().startswith(COMMENT_MARKS)
+
+
+def _opens_a_quote(text: str) -> bool:
+    return text.startswith('"') and text.count('"') == 1
 
 
 class _Reading(NamedTuple):
@@ -75,7 +89,8 @@ class _Reading(NamedTuple):
 
 class Rows(NamedTuple):
     numbers: list[int]
-    cells: list[list[str]]
+    # Row after row. A list for each would keep the garbage collector busy.
+    cells: list[str]
 
 
 class Table:
@@ -103,6 +118,10 @@ class Table:
         # A line above the rows that has nothing but their count, and that count.
         self._stated: tuple[int, int] | None = None
         self.first_line = self._read_preamble(numbers, texts, min(best.full_rows))
+        above = (
+            text for number, text in zip(numbers, texts, strict=False) if number < self.first_line
+        )
+        self.mentions_latitude = bool(columns_of("latitude", list(above)))
         self.opening_rows = [
             self._fitted(cells_of(text, self.separator))
             for number, text in zip(numbers, texts, strict=False)
@@ -120,7 +139,10 @@ class Table:
         for at in reversed(range(first_full)):
             # NumPy writes its header as a comment.
             cells = cells_of(texts[at].lstrip("#% "), self.separator)
-            if names_coordinates(cells) and abs(len(self._fitted(cells)) - self.width) <= 1:
+            # Prose may mention x and y too, and then has another count of words.
+            may_be_prose = self.separator == SPACES or _is_comment(texts[at])
+            fits = self.width - len(cells) in (0, not _is_comment(texts[at]))
+            if names_coordinates(cells) and (fits or not may_be_prose):
                 self.titles, self.header_line = cells, numbers[at]
                 return numbers[at] + 1
         for at, cells in enumerate(above):
@@ -132,14 +154,18 @@ class Table:
                 self._stated = numbers[at], int(filled[0])
             elif not numeric and len(filled) > 1 and self.width - len(cells) in (0, 1):
                 self.titles, self.header_line = cells, numbers[at]
-            elif numeric and self._may_be_a_row(cells):
+            elif self._may_be_a_row(cells) or _opens_a_quote(texts[at]):
                 return numbers[at]
         return numbers[first_full]
 
     def _may_be_a_row(self, cells: list[str]) -> bool:
         numeric = list(map(is_number, cells))
         in_place = any(a and b for a, b in zip(numeric, self.is_numeric, strict=False))
-        return all(numeric) or sum(numeric) > 1 or (in_place and len(cells) == self.width)
+        return (
+            (any(numeric) and all(numeric))
+            or sum(numeric) > 1
+            or (in_place and len(cells) == self.width)
+        )
 
     def _fitted(self, cells: list[str]) -> list[str]:
         """At the table's width, if only spaces in names or cells at its end stand in the way."""
@@ -181,40 +207,34 @@ class Table:
         count = 0
         for numbers, texts in self._texts():
             rows = self._parsed(numbers, texts)
-            if set(map(len, rows.cells)) - {self.width}:
-                rows.cells[:] = map(self._fitted, rows.cells)
-                for number, cells in zip(*rows, strict=True):
-                    if len(cells) != self.width:
-                        raise self.lines.error(
-                            f"the row has {len(cells)} cells, and the others have {self.width}"
-                            + _QUOTE_IT * (len(cells) > self.width),
-                            number,
-                        )
-            count += len(rows.cells)
-            if rows.cells:
+            count += len(rows.numbers)
+            if rows.numbers:
                 yield rows
         if self._stated and self._stated[1] != count:
             line, stated = self._stated
             raise self.lines.error(f"this says {stated} cities, but {count} rows follow", line)
 
     def _parsed(self, numbers: list[int], texts: list[str]) -> Rows:
-        try:
-            cells = list(_reader(texts, self.separator))
-            if len(cells) == len(texts):
-                return Rows(numbers, cells)
-        except csv.Error:
-            pass
-        # Some cell runs over several lines, as an address may, or has lost its closing quote.
-        ended = (text + "\n" for text in texts)
-        reader = csv.reader(ended, delimiter=self.separator, skipinitialspace=True, strict=True)
-        rows, done = Rows([], []), 0
+        # A quoted cell may run over several lines, as an address does.
+        reader = _reader(texts, self.separator)
+        width, starts, cells, done = self.width, [], [], 0
         try:
             for row in reader:
-                rows.numbers.append(numbers[done])
-                rows.cells.append(row)
-                done = reader.line_num
+                cells += row if len(row) == width else self._refitted(row, numbers[done])
+                starts.append(numbers[done])
+                if reader.line_num > (done := done + 1):
+                    _check_quotes(texts[done - 1 : reader.line_num], self.separator)
+                    done = reader.line_num
         except csv.Error:
+            fault = "a quote is not closed, or a cell is huge"
+            raise self.lines.error(fault, numbers[min(done, len(numbers)) - 1]) from None
+        return Rows(starts, cells)
+
+    def _refitted(self, row: list[str], number: int) -> list[str]:
+        if len(cells := self._fitted(row)) != self.width:
             raise self.lines.error(
-                "a quote is not closed, or a cell is huge", numbers[done]
-            ) from None
-        return rows
+                f"the other rows have {self.width} cells, and this has {len(cells)}"
+                + _QUOTE_IT * (len(cells) > self.width),
+                number,
+            )
+        return cells

@@ -1,5 +1,6 @@
 """Cities from a table of distances, with or without names along its edges."""
 
+from functools import partial
 from itertools import product
 from typing import NamedTuple
 
@@ -66,6 +67,10 @@ def _check_edges(table: Table, heads: list[str], names: list[str], matrix_line: 
         )
 
 
+def _line_of(numbers: list[int], size: int, cell: int) -> int:
+    return numbers[cell // size]
+
+
 def read_matrix(table: Table, corner: Corner) -> Cities:
     lines, size = table.lines, corner.size
     with lines.blaming(table.first_line):
@@ -74,7 +79,8 @@ def read_matrix(table: Table, corner: Corner) -> Cities:
     heads = table.opening_rows[0] if corner.rows else table.titles or []
     heads = (heads[:-1] if heads[-1:] == [""] else heads)[-size:]
     to_skip, numbers, names, blocks = corner.rows, list[int](), list[str](), []
-    for block_numbers, rows in table.rows():
+    for block_numbers, block in table.rows():
+        rows = [block[at : at + table.width] for at in range(0, len(block), table.width)]
         first, cells = len(numbers), list[str]()
         for number, row in zip(block_numbers[to_skip:], rows[to_skip:], strict=True):
             if len(numbers) == size:
@@ -83,14 +89,14 @@ def read_matrix(table: Table, corner: Corner) -> Cities:
             row[corner.columns + len(numbers)] = "0"
             cells += row[corner.columns : corner.columns + size]
             numbers.append(number)
-        to_skip, read = 0, numbers[first:]
-        if cells:
-            blocks.append(notation.read(cells, lambda at, read=read: read[at // size]))  # type: ignore[misc]
+        to_skip = 0
+        blocks.append(notation.read(cells, partial(_line_of, numbers[first:], size)))
         lines.allow_for(len(cells))
     if len(numbers) < size:
         raise lines.error(f"the matrix ends after {len(numbers)} rows, but has {size} columns")
     matrix = np.concatenate(blocks).reshape(size, size)
     blocks.clear()
+    names = names if any(names) else []
     _check_edges(table, heads, names, table.header_line or table.first_line)
     counts = np.arange(size)
     is_counted = (matrix[0] == counts).all() and (matrix[:, 0] == counts).all()

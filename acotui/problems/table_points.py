@@ -1,7 +1,6 @@
 """Cities from a table with a row of coordinates for each."""
 
 from collections.abc import Sequence
-from operator import itemgetter
 
 import numpy as np
 from msgspec.structs import replace
@@ -16,17 +15,16 @@ from acotui.problems.metrics import Floats
 from acotui.problems.notation import Notation, is_number
 from acotui.problems.sheet import Sheet
 from acotui.problems.table import SPACES, Table
-from acotui.problems.titles import columns_of
+from acotui.problems.titles import STOP, columns_of
 
 _ADD_A_HEADER = "name the columns in a header line, such as"
+_SUMMARIES = ("total", "totals", "grand total", "sum", "average", "mean", "summe", "gesamt")
 
 
 def _is_counter(cells: Sequence[str]) -> bool:
     """Whether they count the rows from 0 or 1, in any order."""
-    found = whole_numbers([cell.strip() for cell in cells])
-    return bool(
-        found and min(found) <= 1 and max(found) - min(found) + 1 == len(set(found)) == len(found)
-    )
+    found = whole_numbers(cells)
+    return any(found and sorted(found) == list(range(at, at + len(found))) for at in (1, 0))
 
 
 def _look_like_degrees(points: Floats, are_named: bool) -> bool:
@@ -45,13 +43,13 @@ class _Columns:
         self.numbers: list[int] = []
         self.cells: list[list[str]] = [[] for _ in range(table.width)]
         most = min(MAX_CITIES, MAX_TABLE_CELLS // table.width)
-        for numbers, rows in table.rows():
+        for numbers, cells in table.rows():
             self.numbers += numbers
             if len(self.numbers) > most:
                 fault = "cities" if most == MAX_CITIES else f"rows of {table.width} columns"
                 raise self.lines.error(f"over {most:,} {fault} are too many", self.numbers[most])
             for at, column in enumerate(self.cells):
-                column.extend(map(itemgetter(at), rows))
+                column.extend(cells[at :: table.width])
         with self.lines.blaming():
             check_city_count(len(self.numbers))
         self.titles = self._titles()
@@ -100,8 +98,12 @@ class _Columns:
 
     def name_column(self, taken: list[int | None]) -> int | None:
         texts = (at for at, is_numeric in enumerate(self.table.is_numeric) if not is_numeric)
-        # A table that numbers its cities may have any text beside them, but a name is filled in.
-        untitled = (at for at in texts if all(self.cells[at]) or not self.table.titles)
+        # Under a title that says nothing of names, names show by being mostly different.
+        untitled = (
+            at
+            for at in texts
+            if not self.titles[at] or 2 * len(set(self.cells[at])) > len(self.numbers)
+        )
         found = (*columns_of("name", self.titles), *untitled)
         return next((at for at in found if at not in taken and any(self.cells[at])), None)
 
@@ -109,6 +111,8 @@ class _Columns:
         for role, other in (("latitude", "longitude"), ("longitude", "latitude")):
             if columns_of(role, self.titles):
                 raise self.refusal(f"there is a column for {role}, but none called {other}")
+        if STOP in self.titles:
+            raise self.refusal("this is an answer with no coordinates; give it as the TOUR")
         # A column with a few numbers may be coordinates with many gaps.
         axes = [
             at
@@ -132,10 +136,19 @@ class _Columns:
             * (count > 4)
         )
 
+    def titles_with(self, roles: dict[int | None, str]) -> list[str]:
+        return [roles.get(at, "") for at in range(self.table.width)]
+
     def points(self, axes: list[int], notation: Notation) -> Floats:
         cells = [cell for at in axes for cell in self.cells[at]]
         values = notation.read(cells, lambda at: self.numbers[at % len(self.numbers)])
         return np.ascontiguousarray(values.reshape(len(axes), -1).T)
+
+    def check_last_row(self) -> None:
+        for column in self.cells:
+            if column[-1].strip(" :").lower() in _SUMMARIES and column[-1] != column[-2]:
+                fault = f"{quoted(column[-1])} looks like no city; delete the row, or rename it"
+                raise self.lines.error(fault, self.numbers[-1])
 
     def check_degrees(self, points: Floats) -> None:
         for values, role, most in zip(points.T, ("latitude", "longitude"), (90, 360), strict=True):
@@ -148,6 +161,7 @@ class _Columns:
 
 def read_points(table: Table) -> Cities:
     columns = _Columns(table)
+    columns.check_last_row()
     on_globe, on_plane = columns.titled("latitude", "longitude"), columns.titled("x", "y")
     if on_globe and on_plane:
         raise columns.refusal("there are both x, y and latitude, longitude; rename one pair")
@@ -156,27 +170,33 @@ def read_points(table: Table) -> Cities:
     axes = titled or columns.untitled_axes(id_column)
     name_column = columns.name_column([id_column, *axes])
 
+    roles = {id_column: "id", name_column: "name"}
+
     notation = Notation(table.lines, table.separator, are_small=bool(on_globe))
     points = columns.points(axes, notation)
     if on_globe:
         columns.check_degrees(points)
-    elif not titled and _look_like_degrees(points, name_column is not None):
-        raise columns.refusal(
-            f"these could be degrees, in either order, or points on a plane; {_ADD_A_HEADER} "
-            + " or ".join(
-                ",".join(
-                    dict(zip(axes, pair, strict=True)).get(at, "id" if at == id_column else "name")
-                    for at in range(table.width)
-                )
-                for pair in (("lat", "lon"), ("lon", "lat"), ("x", "y"))
+    elif not titled and (
+        table.mentions_latitude or _look_like_degrees(points, name_column is not None)
+    ):
+        headers = (
+            ",".join(
+                title or "other"
+                for title in columns.titles_with(roles | dict(zip(axes, pair, strict=True)))
             )
+            for pair in (("lat", "lon"), ("lon", "lat"), ("x", "y"))
+        )
+        raise columns.refusal(
+            "these could be degrees, in either order, or points on a plane; "
+            f"{_ADD_A_HEADER} {' or '.join(headers)}"
         )
 
     ids, names = (None if at is None else columns.cells[at] for at in (id_column, name_column))
     cities = from_degrees(points) if on_globe else from_points(points)
     # The answer has a header, whether the input had one or not.
-    roles = {id_column: "id", name_column: "name"}
-    roles |= {} if titled else dict(zip(axes, "xy", strict=True))
-    titles = [title or roles.get(at, "") for at, title in enumerate(columns.titles)]
+    roles |= dict(zip(axes, "xy", strict=False))
+    titles = [
+        own or role for own, role in zip(columns.titles, columns.titles_with(roles), strict=True)
+    ]
     sheet = Sheet(titles, columns.cells, table.separator, notation.decimal_mark)
     return replace(identified(cities, table.lines, columns.numbers, ids, names), sheet=sheet)

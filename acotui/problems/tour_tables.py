@@ -12,7 +12,7 @@ from acotui.problems.limits import MAX_ROW_CHARACTERS
 from acotui.problems.lines import Lines, quoted
 from acotui.problems.notation import is_number
 from acotui.problems.table import cells_of
-from acotui.problems.titles import columns_of
+from acotui.problems.titles import CITY_NUMBER, columns_of
 
 _MOST_TITLE_LINES = 10
 
@@ -54,6 +54,10 @@ def _rest(lines: Lines, after: int, most: int) -> list[tuple[str, int]]:
 
 def _header(text: str) -> tuple[str, int] | None:
     """Its separator, and the column that tells the cities apart."""
+    for separator in "\t;,":
+        titles = cells_of(text, separator)
+        if CITY_NUMBER in titles:
+            return separator, titles.index(CITY_NUMBER)
     separator = max("\t;,", key=text.count)
     titles = cells_of(text, separator)
     columns = columns_of("id", titles) or (len(titles) > 1 and columns_of("name", titles))
@@ -62,7 +66,7 @@ def _header(text: str) -> tuple[str, int] | None:
 
 def visits_in_table(lines: Lines, cities: Cities) -> list[Visit] | None:
     """None, with nothing used up, if the file is of another kind."""
-    if not cities.sheet:
+    if not cities.is_scale_chosen:
         return None
     known, most = _numbers_by_name(cities), cities.size + 2
     for number, line in zip(*lines.ahead(_MOST_TITLE_LINES), strict=True):

@@ -65,7 +65,8 @@ def _order_of_visits(visits: list[Visit], cities: Cities, source: str) -> Intege
     if len(seen) < size:
         missing = next(label for label in labels if label not in seen)
         raise InputError(
-            f"{source}the tour has {len(seen)} of the {size} cities; city {called(missing)} is missing"
+            f"{source}the tour has {len(seen)} of the {size} cities; "
+            f"city {called(missing)} is missing"
         )
     return np.array([index_of[number] for number in seen])
 

@@ -7,19 +7,27 @@ import msgspec
 import numpy as np
 from msgspec.structs import asdict
 
+from acotui.devices.ceilings import Ceilings, Level, Measurement
 from acotui.problems import limits
 from acotui.problems.cities import EXPLICIT, GREAT_CIRCLE, Cities, Integers
 from acotui.problems.metrics import METRICS
+from acotui.profiling.profile import Profile
+from acotui.profiling.timings import Distribution
 from acotui.runs.messages import Event, Improved, Progress, Start
 from acotui.runs.spec import RunSpec
 from acotui.runs.state import RunState
-from acotui.workloads.readings import Dots, Histogram
+from acotui.workloads.readings import Dots, Histogram, Series
 from acotui.workloads.registry import WORKLOADS
 
 # Sums, products and quotients of figures between these stay finite.
 _SMALLEST, _LARGEST = 1e-30, 1e30
 # These follow the user's numbers, or are checked with the cities.
-_UNBOUNDED = {"scale", "options", "target", "fixed_edges", "names"}
+_UNBOUNDED = {"scale", "options", "controls", "fixed_edges", "names"}
+# Charts take the logarithms of these. Others, such as a difference of two clocks, may be negative.
+_NEVER_NEGATIVE = {
+    *("gb_per_s", "gops_per_s", "bandwidth_share", "cache_share", "compute_share", "median_ms"),
+    *("ms", "steps", "step_seconds", "points", "shares", "counts"),
+}
 # Each state has its own list of a series' points, so their sum grows with the square of a file.
 _MOST_POINTS_HELD = 2 * 10**7
 _MOST_MESSAGES = 500_000
@@ -31,13 +39,35 @@ def _require(holds: object, fault: str) -> None:
         raise msgspec.DecodeError(fault)
 
 
+def _is_drawable(part: msgspec.Struct) -> bool:
+    """Charts divide by these figures, or take their logarithms."""
+    match part:
+        case Measurement(value=least) | Level(bytes=least):
+            return least > 0
+        case Ceilings():
+            return not part.levels or part.probes.fp32 is not None
+        case Distribution(from_ms, to_ms, shares):
+            return 0 < from_ms < to_ms and max(shares, default=0) > 0
+        case Series(points=points):
+            return all(step >= 1 for step, _ in points)
+        case Histogram(counts=counts):
+            return max(counts, default=0) > 0
+        case Dots(lengths=lengths, marked=marked):
+            return _is_row(lengths) and len(lengths) > 0 and (marked is None or _is_row(marked))
+        case Profile(kernels=kernels):
+            return 0 < len(kernels) <= _MOST_ROWS
+    return True
+
+
 def _check_figures(value: Any, name: str) -> None:
     if isinstance(value, int | float):
-        _require(value == 0 or _SMALLEST <= abs(value) <= _LARGEST, f"{name} is {value}")
+        size = value if name in _NEVER_NEGATIVE else abs(value)
+        _require(size == 0 or _SMALLEST <= size <= _LARGEST, f"{name} is {value}")
     elif isinstance(value, tuple):
         for each in value:
             _check_figures(each, name)
     elif isinstance(value, msgspec.Struct):
+        _require(_is_drawable(value), f"{name} has figures that no run gives")
         for field, each in asdict(value).items():
             if each is not None and field not in _UNBOUNDED:
                 _check_figures(each, field)
@@ -79,20 +109,6 @@ def _check_spec(spec: RunSpec) -> None:
     _check_tour(spec.start, spec.cities)
 
 
-def _check_progress(report: Progress, state: RunState) -> None:
-    _check_tour(report.glimpse, state.spec.cities)
-    _require(0 < len(report.profile.kernels) <= _MOST_ROWS, "a report has no kernels, or too many")
-    _require(len(state.series) + len(report.series) <= _MOST_ROWS, "there are too many series")
-    points = (point for series in report.series for point in series.points)
-    _require(all(step >= 1 and length >= 0 for step, length in points), "a series is out of range")
-    match report.readings.chart:
-        case Histogram(counts=counts):
-            _require(counts, "a histogram is empty")
-        case Dots(lengths=lengths, marked=marked):
-            _require(_is_row(lengths) and len(lengths), "a chart is empty")
-            _require(marked is None or _is_row(marked), "a chart's marks are no list")
-
-
 class Inspector:
     """Of one record. It raises DecodeError."""
 
@@ -110,7 +126,8 @@ class Inspector:
         elif isinstance(message, Improved) and state:
             _check_tour(message.order, state.spec.cities)
         elif isinstance(message, Progress) and state:
-            _check_progress(message, state)
+            _check_tour(message.glimpse, state.spec.cities)
+            _require(len(state.series) + len(message.series) <= _MOST_ROWS, "too many series")
             growing = [each.name for each in message.series if each.points]
             # A name that is given twice is joined twice.
             _require(len(set(growing)) == len(growing), "a series is given twice")

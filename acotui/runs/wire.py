@@ -24,8 +24,8 @@ def _array_parts(array: Any) -> tuple[str, tuple[int, ...], memoryview] | None:
     return array.dtype.str, array.shape, np.ascontiguousarray(array).reshape(-1).view("u1").data
 
 
-def _array_from(kind: type, parts: tuple[str, list[int], bytes] | None) -> Any:
-    if kind is Sheet or parts is None:
+def _array_from(kind: type, parts: Any) -> Any:
+    if kind is Sheet or not isinstance(parts, list):
         raise ValueError("an array is missing or out of place")
     dtype, shape, data = parts
     if not _NUMBER_TYPE.fullmatch(dtype):

@@ -64,7 +64,7 @@ def distribution(row: Row, colour: str, palette: Palette, width: int, height: in
     bars = column_rows(shares, width, height - 1)
     used = len(bars[0])
     middle = log(row.median_ms / found.from_ms) / log(found.to_ms / found.from_ms)
-    at = min(int(middle * used), used - 1)
+    at = min(max(int(middle * used), 0), used - 1)
     ends = axis({0: units.duration(found.from_ms), 1: units.duration(found.to_ms)}, used)
     return [
         [span(bar[:at], colour), span(bar[at], palette.text), span(bar[at + 1 :], colour)]

@@ -62,7 +62,7 @@ def compact(value: float) -> str:
 
 
 def decade(power: int) -> str:
-    if power < 0:
+    if not 0 <= power < 18:
         return f"{10.0**power:g}"
     return f"{10 ** (power % 3)}{('', 'k', 'M', 'G', 'T', 'P')[power // 3]}"
 
@@ -78,10 +78,11 @@ def tour_length(length: float, unit: str | None = None) -> str:
 
 
 def rounding(scale: float, unit: str | None) -> str:
-    step = " ".join(filter(None, (f"{1 / scale:g}", unit)))
-    return (
-        "in whole units" if scale == 1 and not unit else f"to the nearest {step} (scale {scale:g})"
-    )
+    if scale == 1 and not unit:
+        return "rounded to a whole number"
+    step = f"{1 / scale:.{round(math.log10(scale))}f}" if 1 < scale < 1e10 else f"{1 / scale:g}"
+    factor = f"{scale:,.0f}" if 1 < scale < 1e10 else f"{scale:g}"
+    return f"scaled by {factor} and so kept to {step}" + (f" {unit}" if unit else "")
 
 
 def gap(percent_above: float) -> str:

@@ -49,7 +49,7 @@ def markdown(result: Result) -> str:
 
 
 def _inert(cell: object) -> object:
-    return inert(cell) if isinstance(cell, str) else cell
+    return inert(printable(cell)) if isinstance(cell, str) else cell
 
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:
