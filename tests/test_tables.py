@@ -67,7 +67,7 @@ def npy(array):
         (rows("{x}, {y},"), 1, False),
         (rows("{x} {y}").replace(".", ","), 1, False),
         (rows('"{x}","{y}"').replace(".", ","), 1, False),
-        ("5\n" + rows("{n} {x} {y}"), 1, False),
+        ("5\n" + rows("{n} {x} {y}") + "EOF\n", 1, False),
         ("5 holes to drill\n\n" + rows("{i} {x:e} {y:e}"), 0, False),
         (",0,1\n" + rows("{i},{x},{y}"), 0, False),
         ('"x" "y"\n' + rows('"{n}" {x} {y}'), 1, False),
@@ -134,6 +134,8 @@ def test_blocks_end_anywhere(saved, monkeypatch):
         ("1,5,7\n4,2,9\n8,3,6\n", "line 1: a square table could be distances or coordinates"),
         ("Bonn,50.73,7.1\nKiel,54.32,10.13\nUlm,48.4,9.99", "either order.* name,lon,lat"),
         ("# latitude first\n0.5 0.25\n1 2\n0 1", "line 2: these could be degrees"),
+        ("Pier,n/a,n/a\n" + rows("{name},{x},{y}"), "line 1: 'n/a' is not"),
+        ("name,e,n\nPier,,\n" + rows("{name},{x},{y}"), "line 2: a number is missing"),
         ("x,y,lat,lon\n" + rows("{x},{y},1,2"), "line 1: there are both"),
         ("from_lat,from_lon,to_lat,to_lon\n" + rows("1,2,3,{n}"), "both 'from_lat' and 'to_lat'"),
         ("lat,height\n" + rows("{n},{y}"), "latitude, but none called longitude"),
@@ -164,7 +166,7 @@ def test_blocks_end_anywhere(saved, monkeypatch):
         (npy(np.ones((5, 2), complex)), "holds complex"),
         (npy(np.full((5, 2), None)), "holds object"),
     ],
-    ids=range(33),
+    ids=range(35),
 )
 def test_what_is_wrong_or_ambiguous_is_refused_with_its_cause(saved, content, complaint):
     with pytest.raises(InputError, match=complaint):
@@ -264,13 +266,14 @@ HUGE_MATRIX = b"DIMENSION: 20000\nEDGE_WEIGHT_TYPE: EXPLICIT\nEDGE_WEIGHT_FORMAT
         (HUGE_MATRIX + b"EDGE_WEIGHT_SECTION\n1 2 3\n", b"", "the weights end after 3"),
         (HUGE_MATRIX + b"EDGE_WEIGHT_SECTION\n", b"\n", "too large: the limit"),
         (npy(np.ones((3, 3))).replace(b"(3, 3), }        ", b"(20000, 20000), }"), b"", "cut off"),
+        (HUGE_MATRIX + b"EDGE_WEIGHT_SECTION\n", b"1 2 3 4\n", "too large for the memory"),
         (b"x,y\n", b"11", "longer than 64 MiB"),
         (b"x,y\n", b"1.25,2.5\n", "over 100,000 cities"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_huge_claims_and_bombs_are_refused_in_little_memory(saved, start, filler, complaint):
-    bomb = saved(gzip.compress(start) + gzip.compress(filler * 2**20) * 4000, "bomb.gz")
+    bomb = saved(gzip.compress(start) + gzip.compress(filler * 2**19) * 8000, "bomb.gz")
     done = cli(
         "length",
         bomb,

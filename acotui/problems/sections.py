@@ -124,24 +124,23 @@ def read_weights(lines: Lines, layout: str, size: int) -> Integers:
     spans = [LAYOUTS[layout](row, size) for row in range(size)]
     expected = sum(map(len, spans))
     needs = f"{layout} with DIMENSION {size} has {expected:,}"
-    # Memory follows what the file has, and not what it claims.
-    parts, count = [], 0
+    values, count = np.empty(0, np.int64), 0
     for block in _blocks(lines, most=expected):
         if count + len(block.words) > expected:
             raise lines.error(f"too many weights: {needs}", block.line_of(expected - count))
         _check_whole(lines, block, True)
         if wrong := block.first(abs(block.values) > MAX_WEIGHT):
             raise lines.error(f"a weight is beyond the limit of {MAX_WEIGHT:g}", wrong[1])
-        # Unsigned 64-bit parts would turn to floats beside signed ones.
-        part = block.values.astype(np.int64)
-        parts.append(narrowed(part) if part.max() < 2**32 else part)
-        count += len(part)
-        lines.allow_for(len(part))
+        # A mere claim gets no memory. A file that goes on gets it all, or a refusal, at once.
+        if count + len(block.values) > len(values):
+            earlier, values = values, np.empty(expected if count else len(block.values), np.int64)
+            values[:count] = earlier
+        values[count : count + len(block.values)] = block.values
+        count += len(block.values)
+        lines.allow_for(len(block.values))
     if count < expected:
         raise lines.error(f"the weights end after {count:,}, but {needs}")
 
-    values = np.concatenate(parts)
-    parts.clear()
     if layout == "FULL_MATRIX":
         matrix = values.reshape(size, size)
     else:

@@ -1,12 +1,13 @@
 """Finds the table in a text: its separator, its header, and its rows of cells."""
 
 import csv
+import itertools
 from collections import Counter
 from collections.abc import Iterator
 from itertools import accumulate, compress, groupby
 from typing import TYPE_CHECKING, NamedTuple
 
-from acotui.problems.limits import MAX_ROW_CHARACTERS
+from acotui.problems.limits import MAX_CITIES, MAX_ROW_CHARACTERS
 from acotui.problems.lines import COMMENT_MARKS, Block, Lines, quoted
 from acotui.problems.notation import is_number
 from acotui.problems.titles import columns_of, names_coordinates
@@ -104,8 +105,9 @@ class Table:
         readings = [_Reading.of(texts, each) for each in _SEPARATORS if each in whole]
         best = max(readings, key=lambda reading: reading.merit, default=None)
         if not (best and best.full_rows):
+            hint = "; write degrees like -13.405" * bool(columns_of("latitude", texts))
             raise lines.error(
-                "this is neither a TSPLIB file nor a table with two numbers or more in a row", 1
+                f"this is neither a TSPLIB file nor a table with two numbers in a row{hint}", 1
             )
         self.separator, self.width = best.separator, best.width
         sample = list(best.full_rows.values())
@@ -114,7 +116,7 @@ class Table:
         ]
         self._has_marked_names = _is_comment(texts[min(best.full_rows)])
         self.titles: list[str] | None = None
-        self.header_line = 0
+        self.header_line, self._comments = 0, itertools.count(1)
         # A line above the rows that has nothing but their count, and that count.
         self._stated: tuple[int, int] | None = None
         self.first_line = self._read_preamble(numbers, texts, min(best.full_rows))
@@ -152,14 +154,22 @@ class Table:
                 continue
             if len(filled) == 1 and filled[0].isdecimal() and len(filled[0]) < 16:
                 self._stated = numbers[at], int(filled[0])
-            elif not numeric and len(filled) > 1 and self.width - len(cells) in (0, 1):
+            elif (
+                not numeric
+                and len(set(filled)) == len(filled) > 1
+                and self.width - len(cells) in (0, 1)
+            ):
                 self.titles, self.header_line = cells, numbers[at]
-            elif self._may_be_a_row(cells) or _opens_a_quote(texts[at]):
+            elif self.titles or self._may_be_a_row(cells) or _opens_a_quote(texts[at]):
                 return numbers[at]
         return numbers[first_full]
 
     def _may_be_a_row(self, cells: list[str]) -> bool:
         numeric = list(map(is_number, cells))
+        # A city that could not be located has the same word, such as n/a, for each coordinate.
+        gaps = set(compress(cells, self.is_numeric))
+        if len(cells) == self.width and len(gaps) == 1 and gaps != {""}:
+            return True
         in_place = any(a and b for a, b in zip(numeric, self.is_numeric, strict=False))
         return (
             (any(numeric) and all(numeric))
@@ -179,6 +189,8 @@ class Table:
         for block in self.lines.blocks():
             self._check_lengths(block)
             numbers, texts = block
+            if texts[-1].strip().upper() == "EOF":
+                texts[-1] = COMMENT_MARKS[0]
             whole = "".join(texts)
             if numbers[0] < self.first_line or any(mark in whole for mark in COMMENT_MARKS):
                 kept = [self._is_row(*each) for each in zip(numbers, texts, strict=True)]
@@ -192,6 +204,8 @@ class Table:
     def _is_row(self, number: int, text: str) -> bool:
         if number <= self.header_line or not _is_comment(text):
             return number >= self.first_line
+        if next(self._comments) > MAX_CITIES:
+            raise self.lines.error(f"over {MAX_CITIES:,} lines are comments", number)
         cells = self._fitted(cells_of(text, self.separator))
         fits = len(cells) == self.width and all(map(is_number, compress(cells, self.is_numeric)))
         if fits and not self._has_marked_names:

@@ -78,7 +78,8 @@ def read_matrix(table: Table, corner: Corner) -> Cities:
     notation = Notation(lines, table.separator)
     heads = table.opening_rows[0] if corner.rows else table.titles or []
     heads = (heads[:-1] if heads[-1:] == [""] else heads)[-size:]
-    to_skip, numbers, names, blocks = corner.rows, list[int](), list[str](), []
+    to_skip, numbers, names = corner.rows, list[int](), list[str]()
+    matrix = np.empty((size, size))
     for block_numbers, block in table.rows():
         rows = [block[at : at + table.width] for at in range(0, len(block), table.width)]
         first, cells = len(numbers), list[str]()
@@ -90,12 +91,11 @@ def read_matrix(table: Table, corner: Corner) -> Cities:
             cells += row[corner.columns : corner.columns + size]
             numbers.append(number)
         to_skip = 0
-        blocks.append(notation.read(cells, partial(_line_of, numbers[first:], size)))
+        values = notation.read(cells, partial(_line_of, numbers[first:], size))
+        matrix[first : len(numbers)] = values.reshape(-1, size)
         lines.allow_for(len(cells))
     if len(numbers) < size:
         raise lines.error(f"the matrix ends after {len(numbers)} rows, but has {size} columns")
-    matrix = np.concatenate(blocks).reshape(size, size)
-    blocks.clear()
     names = names if any(names) else []
     _check_edges(table, heads, names, table.header_line or table.first_line)
     counts = np.arange(size)

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 STOP, CITY_NUMBER, TO_NEXT = "stop_number", "city_number", "distance_to_next"
 
 _WORDS = {
-    "latitude": "lat latitude latitud latitudine breite breitengrad",
-    "longitude": "lon lng long longitude longitud longitudine länge laenge längengrad laengengrad",
+    "latitude": "lat latitude lattitude latitud latitudine breite breitengrad",
+    "longitude": "lon lng long longitude longtitude longitud longitudine länge längengrad",
     "x": "x xcoord coordx xpos posx easting",
     "y": "y ycoord coordy ypos posy northing",
     "z": "z zcoord coordz zpos posz",
