@@ -151,6 +151,18 @@ async def test_a_file_is_picked_solved_and_its_tour_written(user, tmp_path, monk
     assert (tmp_path / "b-kite.tour").read_text() == "an earlier tour"
 
 
+@in_app(controls={"steps": "5"})
+async def test_a_table_is_solved_in_its_own_units(user, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "towns.csv").write_bytes((FIXTURES / "towns.csv").read_bytes())
+    await user.press("o", "t")
+    await user.sees("table")
+    await user.press("enter", "s")
+    await user.sees("1,644.794", "km")
+    await user.press("w")
+    assert acotui.length("towns.csv", "towns-tour.csv") == pytest.approx(1644.794)
+
+
 @in_app(controls={"steps": "200"})
 async def test_a_restart_takes_its_pause_and_loses_no_tour(user):
     await user.press("s")

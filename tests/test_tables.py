@@ -213,7 +213,7 @@ def test_any_name_comes_back_as_text(saved, names, separator, order):
     "tour",
     [
         "Quay\nDepot\nSchool\nMill Lane\nOld Town\nQuay\n",
-        "order,name\n1,Quay\n2,Depot\n3,School\n4,Mill Lane\n5,Old Town\n",
+        "index,name\n1,Quay\n2,Depot\n3,School\n4,Mill Lane\n5,Old Town\n",
         "3 1 5 2 4",
     ],
 )

@@ -70,6 +70,8 @@ def _ratio(a: NDArray[np.float64], b: NDArray[np.float64]) -> Ratio:
     blocks = max(1, min(_MOST_BLOCKS, reports // 2))
     edges = np.linspace(first, last, blocks + 1)
     of_a, of_b = (np.diff(np.interp(edges, *curve)) for curve in (a, b))
+    if min(of_a.min(), of_b.min()) <= 0:
+        return Ratio()
     return with_interval(float(of_b.sum() / of_a.sum()), of_b / of_a)
 
 

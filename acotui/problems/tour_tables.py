@@ -52,7 +52,7 @@ def _rest(lines: Lines, after: int, most: int) -> list[tuple[str, int]]:
     return [(text[:MAX_ROW_CHARACTERS], number) for text, number in found[:most]]
 
 
-def _header(text: str) -> tuple[str, int] | None:
+def _header(text: str, names_suffice: bool) -> tuple[str, int] | None:
     """Its separator, and the column that tells the cities apart."""
     for separator in "\t;,":
         titles = cells_of(text, separator)
@@ -60,7 +60,9 @@ def _header(text: str) -> tuple[str, int] | None:
             return separator, titles.index(CITY_NUMBER)
     separator = max("\t;,", key=text.count)
     titles = cells_of(text, separator)
-    columns = columns_of("id", titles) or (len(titles) > 1 and columns_of("name", titles))
+    ids, names = columns_of("id", titles), columns_of("name", titles) * (len(titles) > 1)
+    # Beside names, an index may only count the stops.
+    columns = names + ids if names_suffice else ids + names
     return (separator, columns[0]) if columns and not any(map(is_number, titles)) else None
 
 
@@ -75,7 +77,9 @@ def visits_in_table(lines: Lines, cities: Cities) -> list[Visit] | None:
             rest = _rest(lines, number - 1, most)
             cells = [(text.strip().strip('"'), number) for text, number in rest]
             break
-        if header := _header(line[:MAX_ROW_CHARACTERS]):
+        if header := _header(
+            line[:MAX_ROW_CHARACTERS], len(set(cities.names or ())) == cities.size
+        ):
             separator, column = header
             rows = ((cells_of(text, separator), at) for text, at in _rest(lines, number, most))
             cells = [("".join(row[column : column + 1]), at) for row, at in rows]
@@ -85,4 +89,7 @@ def visits_in_table(lines: Lines, cities: Cities) -> list[Visit] | None:
     named = [(cell, f"on line {at}") for cell, at in cells]
     if named and (numbers := whole_numbers([cell for cell, _ in named])):
         return [Visit(number, where) for number, (_, where) in zip(numbers, named, strict=True)]
+    # Where most are numbers, the others are at fault.
+    words = [each for each in named if not each[0].isdecimal()]
+    named = words if 2 * len(words) < len(named) and words and words[0][0] not in known else named
     return numbered_by_name(named, cities, f"{lines.place}: ")

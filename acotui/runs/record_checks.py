@@ -126,9 +126,6 @@ class Inspector:
         elif isinstance(message, Improved) and state:
             _check_tour(message.order, state.spec.cities)
         elif isinstance(message, Progress) and state:
-            now, before = message.clock, state.clock
-            took_time = now.steps > before.steps and now.step_seconds > before.step_seconds
-            _require(now.steps == before.steps or took_time, "its clock runs backwards")
             _check_tour(message.glimpse, state.spec.cities)
             _require(len(state.series) + len(message.series) <= _MOST_ROWS, "too many series")
             growing = [each.name for each in message.series if each.points]

@@ -19,7 +19,7 @@ from acotui.workloads.options import tour_option_names
 from acotui.workloads.registry import workload_named
 
 
-class InputSummary(msgspec.Struct, frozen=True):
+class InputSummary(msgspec.Struct, frozen=True, omit_defaults=True):
     name: str
     size: int
     # Of lengths, where it is known.
