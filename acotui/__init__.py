@@ -8,6 +8,7 @@ from acotui.errors import AcotuiError, DeviceError, InputError
 if TYPE_CHECKING:
     from acotui.api import (
         RunError,
+        check,
         compare,
         diff,
         export,
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
         tune,
     )
     from acotui.devices.info import DeviceInfo
+    from acotui.experiments.check.checkup import Checkup
     from acotui.experiments.comparison import Comparison
     from acotui.experiments.difference import Difference
     from acotui.experiments.sweep import Sweep
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "AcotuiError",
+    "Checkup",
     "Comparison",
     "DeviceError",
     "DeviceInfo",
@@ -38,6 +41,7 @@ __all__ = [
     "RunError",
     "Sweep",
     "Tuning",
+    "check",
     "compare",
     "diff",
     "export",

@@ -10,10 +10,12 @@ from numpy.typing import ArrayLike
 
 from acotui.devices.info import DeviceInfo
 from acotui.errors import DeviceError, InputError
+from acotui.experiments.check import baseline as baselines
+from acotui.experiments.check.checkup import Checkup
 from acotui.experiments.comparison import Comparison, best_state, comparison_of
 from acotui.experiments.difference import DEFAULT_TOLERANCE_PERCENT, Difference, difference
 from acotui.experiments.experiment import Experiment
-from acotui.experiments.starts import Order, new_race, new_sweep, new_tuner
+from acotui.experiments.starts import Order, new_checker, new_race, new_sweep, new_tuner
 from acotui.experiments.sweep import Sweep
 from acotui.experiments.tuning import Tuning
 from acotui.problems import DEFAULT_INPUT
@@ -23,7 +25,7 @@ from acotui.problems.tours import order_of
 from acotui.runs.attended import attend, start_run
 from acotui.runs.history import find_record, kept_runs
 from acotui.runs.machines import Machines
-from acotui.runs.outputs import save_tour
+from acotui.runs.outputs import check_outputs, save_tour
 from acotui.runs.record import read_record, read_states
 from acotui.runs.remote.route import Route, routes_to
 from acotui.runs.result import Result, failure_of, result_of
@@ -51,18 +53,23 @@ class RunError(DeviceError):
 
 
 def _machines(
-    on: Hosts, launcher: str | None, program: str | None, devices: Iterable[object] = ()
+    on: Hosts,
+    launcher: str | None,
+    program: str | None,
+    devices: Iterable[object] = (),
+    only_those: bool = False,
 ) -> Machines:
     """A device from `list_devices` brings its machine along."""
     named = {route.host: route for route in routes_to(on or (), launcher, program)}
     _routes.update(named)
     hosts = (each.host for each in devices if isinstance(each, DeviceInfo))
     named |= {host: _routes[host] for host in hosts if host and host in _routes}
-    return Machines(list(named.values()))
+    return Machines(list(named.values()), with_local=not (only_those and named))
 
 
 def _listed(given: Any) -> list[Any]:
-    return [] if given is None else list(given) if isinstance(given, list | tuple) else [given]
+    is_several = isinstance(given, Iterable) and not isinstance(given, str)
+    return [] if given is None else list(given) if is_several else [given]
 
 
 def _names(devices: Any) -> list[str]:
@@ -82,7 +89,7 @@ def list_devices(
 ) -> list[DeviceInfo]:
     """This machine's devices and those `on` others. `measure` measures their ceilings afresh."""
     with _machines(on, launcher, remote_acotui) as machines:
-        devices = machines.complete_inventory().devices
+        devices = machines.inventory_for().devices
         return [machines.measure(device) if measure else device for device in devices]
 
 
@@ -171,6 +178,7 @@ def compare(
 ) -> Comparison:
     """Races the same work on several devices, by default all. Failures are in `errors`."""
     controls = {"seed": seed, "steps": steps, "seconds": seconds, "target": target}
+    devices = _listed(devices) + _listed(options.pop("device", None))
     order = Order(workload, [input], _names(devices), options, controls)
     _check(order, report, _path(out))
     with _machines(on, launcher, remote_acotui, _listed(devices)) as machines:
@@ -184,7 +192,7 @@ def compare(
 def sweep(
     workload: str,
     *inputs: Input,
-    vary: Mapping[str, Any] | None = None,
+    vary: Mapping[str, Any] | Iterable[str] | None = None,
     devices: Device | Sequence[Device] | None = None,
     seed: int | None = None,
     steps: int | None = None,
@@ -199,6 +207,13 @@ def sweep(
     **options: Any,
 ) -> Sweep:
     """Measures every combination of the inputs and of the values in `vary`, by name."""
+    devices = _listed(devices) + _listed(options.pop("device", None))
+    if (
+        len(inputs) == 1
+        and isinstance(only := inputs[0], list | tuple)
+        and all(isinstance(each, str | os.PathLike) for each in only)
+    ):
+        inputs = tuple(only)
     order = Order(
         workload,
         inputs,
@@ -207,7 +222,7 @@ def sweep(
         {"seed": seed, "steps": steps, "seconds": seconds},
     )
     _check(order, report)
-    named = _listed(devices) + _listed((vary or {}).get("device"))
+    named = _listed(devices) + _listed(vary.get("device") if isinstance(vary, Mapping) else None)
     with _machines(on, launcher, remote_acotui, named) as machines:
         sweeper = new_sweep(machines, order, vary or {}, jobs, fresh)
         _conduct(sweeper, report, on_progress or bool)
@@ -235,9 +250,43 @@ def tune(
     with _machines(on, launcher, remote_acotui, [device]) as machines:
         tuner = new_tuner(machines, order)
         if forget:
-            return tuner.forget()
+            tuner.only_forget()
         _conduct(tuner, report, on_progress or bool)
     return tuner.state
+
+
+def check(
+    *,
+    devices: Device | Sequence[Device] | None = None,
+    expect: int | None = None,
+    baseline: File | None = None,
+    save_baseline: File | None = None,
+    tolerance: float | None = None,
+    burn: float | None = None,
+    deadline: float | None = None,
+    strict: bool = False,
+    report: File | None = None,
+    on_progress: Callable[[Checkup], object] | None = None,
+    on: Hosts = (),
+    launcher: str | None = None,
+    remote_acotui: str | None = None,
+) -> Checkup:
+    """Whether this machine, or those that are named, are fit for work. A failure raises nothing."""
+    from acotui.views.exports.reports import check_format
+
+    check_format(_path(report), of_a_check=True)
+    check_outputs(baseline, _path(report))
+    check_outputs(None, _path(report), _path(save_baseline))
+    devices = _listed(devices)
+    limits = {"expect": expect, "tolerance": tolerance, "burn": burn, "deadline": deadline}
+    with _machines(
+        on, launcher, remote_acotui, _listed(devices), only_those=not devices
+    ) as machines:
+        checker = new_checker(machines, _names(devices), limits, _path(baseline), strict)
+        _conduct(checker, report, on_progress or bool)
+    if save_baseline and checker.state.ok:
+        baselines.save_baseline(checker.state, user_path(save_baseline))
+    return checker.state
 
 
 def length(input: Input, tour: File | ArrayLike | None = None) -> float:

@@ -3,6 +3,7 @@
 import argparse
 import multiprocessing
 import os
+import sys
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -43,7 +44,9 @@ def sources_of(arguments, sizes):
 
 
 def row(label, cells):
-    print(f"  {label:<34}" + "".join(f"{cell:>19}" for cell in cells), flush=True)
+    # Past an app, which takes over the usual output.
+    line = f"  {label:<34}" + "".join(f"{cell:>19}" for cell in cells)
+    print(line, file=sys.__stdout__, flush=True)
 
 
 def figure(value):

@@ -51,3 +51,9 @@ def wait_until(condition, seconds=60):
 def missing(what):
     """CI installs every tool, so there a missing one is a failure."""
     (pytest.fail if os.environ.get("ACOTUI_REQUIRE_TOOLS") else pytest.skip)(f"needs {what}")
+
+
+def with_fault(fault, **more):
+    """The environment in which workers' devices have it."""
+    folders = [str(ROOT / "tests" / "faults"), os.environ.get("PYTHONPATH", "")]
+    return {"PYTHONPATH": os.pathsep.join(filter(None, folders)), "FAULT": fault, **more}

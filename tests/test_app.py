@@ -287,9 +287,15 @@ async def test_a_sweep_takes_what_is_typed_and_a_tuning_stops(user):
     await user.press("g", *"alpha = 1, 2 size=50", "enter")
     await user.sees("sweep done", "swept by alpha", "random:50", "goes as alpha^")
     await user.press("u")
-    await user.sees("tuned for", "shapes")
+    await user.sees("launch shapes for", "0 of")
     await user.press("x")
-    await user.sees("tuning stopped")
+    await user.sees("tuning stopped", "nothing has changed")
     assert not [
         each for each in psutil.Process().children() if "acotui.runs.worker" in each.cmdline()
     ]
+
+
+@in_app()
+async def test_one_key_checks_the_machine(user, every_device):
+    await user.press("i")
+    await user.sees("check done", "Health check", "PASS", every_device[-1].id)

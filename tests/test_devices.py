@@ -154,12 +154,13 @@ def test_the_embedded_runtime_needs_no_driver(tmp_path):
 def test_broken_drivers_cost_only_their_own_line(tmp_path, every_device):
     if not shutil.which("cc"):
         missing("a C compiler")
-    for fault in ("CRASH", "HANG", "CHATTER"):
+    for fault in ("CRASH", "HANG", "CHATTER", "EMPTY"):
         library = tmp_path / f"{fault}.so"
         build = [
             "cc",
             "-shared",
             "-fPIC",
+            "-Wl,-Bsymbolic",
             f"-D{fault}",
             ROOT / "tests/fake_driver.c",
             "-o",
@@ -182,4 +183,5 @@ def test_broken_drivers_cost_only_their_own_line(tmp_path, every_device):
     assert "Segmentation fault" in reasons["OpenCL (crash.icd)"]
     assert "no answer within 8 s" in reasons["OpenCL (hang.icd)"]
     assert "finds no device" in reasons["OpenCL (chatter.icd)"]
+    assert "finds no device" in reasons["OpenCL (empty.icd)"]
     assert "libgone.so" in reasons["OpenCL (gone.icd)"]

@@ -17,6 +17,8 @@ MANUAL = "\n".join(page.read_text(encoding="utf-8") for page in PAGES)
 def test_the_readmes_commands(tmp_path):
     lines = re.findall(r"^acotui (.+)", PAGES[0].read_text(encoding="utf-8"), re.MULTILINE)
     assert lines
+    # Its verdict is the machine's, and has tests of its own.
+    lines = [line for line in lines if not line.startswith("check")]
     for line in lines:
         done = cli(*shlex.split(line, comments=True), cwd=tmp_path)
         assert (done.returncode, done.stderr) == (0, "")

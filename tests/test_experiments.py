@@ -1,6 +1,7 @@
 """The statistics of races and sweeps, on made-up times whose truth is known."""
 
 from itertools import pairwise
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -17,6 +18,7 @@ from acotui.experiments.axes import cells_of, checked_axes, devices_of, parse_ax
 from acotui.experiments.comparison import comparison_of
 from acotui.experiments.entries import Entry, Task, are_rivals, lanes_for
 from acotui.experiments.growth import crossovers_of, fit_of
+from acotui.experiments.journal import Journal
 from acotui.experiments.lanes import Lane, Mark, RaceState, Repeat, Rules
 from acotui.experiments.points import Point, curves_of
 from acotui.problems.inputs import load
@@ -29,6 +31,7 @@ from acotui.views.experiments.reports import findings_of
 from acotui.views.palette import TERMINAL, load_palettes
 from acotui.workloads.readings import Series
 
+AT_HAND = SimpleNamespace(inventory_for=lambda _: SERVER)
 SAMPLE = read_record(FIXTURES / "version_2.rec")
 
 
@@ -104,6 +107,18 @@ def test_steps_that_finish_in_waves_are_timed_by_their_effort():
     assert second.interval == pytest.approx((1.1, 1.1), rel=0.025)
 
 
+def test_a_moments_noise_parts_no_ranks():
+    assert [each.rank for each in compared(lane("a", [1e-3]), lane("b", [3e-3])).ranking] == [1, 1]
+
+
+def test_a_resumed_sweep_keeps_whole_lengths():
+    cells = cells_of("aco", [], {}, {}, {})
+    point = Point(cell=0, input="", size=3, values={"ants": 2}, device="", best_length=11_299_744)
+    Journal(cells, "here").add([point])
+    assert repr(Journal(cells, "here").read()) == repr({0: [point]})
+    assert Journal(cells, "there").read() == {}
+
+
 def test_two_repeats_name_no_winner():
     found = compared(lane("a", [1, 1]), lane("b", [9, 9]))
     assert (found.winner, found.ranking[1].outcome) == (None, "too short to tell")
@@ -127,7 +142,7 @@ def test_time_to_a_target_and_energy():
     assert found.target == 525
     assert [(each.seconds_to_target, each.joules_per_step) for each in found.ranking] == [
         (1.5, 20),
-        (2, None),
+        (1, None),
     ]
     assert [each.seconds_to_target for each in compared(a, b, target=450).ranking] == [2.5, None]
 
@@ -257,7 +272,7 @@ def test_axes_as_people_type_them():
         ("clustered:200", {"alpha": 1}),
         ("clustered:200", {"alpha": 2}),
     ]
-    assert [each.id for each in devices_of(SERVER, [], axes)] == [
+    assert [each.id for each in devices_of(AT_HAND, [], axes)] == [
         "opencl:1@1",
         "opencl:1@2",
         "opencl:1@4",
@@ -273,7 +288,7 @@ def test_axes_as_people_type_them():
         ("colour=red", "cannot be varied"),
         ("ants=1,0", "ants must be"),
         ("size=9..3", "go up"),
-        ("size=1e3", "whole numbers"),
+        ("size=10.5", "whole numbers"),
         ("size=2,10", "at least 3 cities"),
         ("beta=1,2", "both given and varied"),
         ("cores=999", "1 to 128 cores"),
@@ -285,4 +300,4 @@ def test_axes_that_cannot_be_swept(typed, said):
     with pytest.raises(InputError, match=said):
         axes = checked_axes("aco", parse_axes([typed]))
         cells_of("aco", [], axes, {"beta": 1}, {})
-        devices_of(SERVER, [], axes)
+        devices_of(AT_HAND, [], axes)

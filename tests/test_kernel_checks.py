@@ -15,6 +15,7 @@ from acotui.problems.inputs import load
 from acotui.workloads.aco.plan import KERNEL_FILES, Plan
 from acotui.workloads.ceilings import survey
 from acotui.workloads.distances import Distances
+from acotui.workloads.exams import pattern
 from acotui.workloads.genetic import plan as genetic
 from acotui.workloads.two_opt import plan as two_opt
 from acotui.workloads.two_opt.estimates import estimates_of
@@ -75,6 +76,7 @@ def test_every_kernel_compiles_as_cuda(compile_cuda, every_device, architecture,
     ]
     programs = [(KERNEL_FILES, plan.defines(48 * 1024)) for plan in plans]
     programs += [(survey.KERNEL_FILES, survey.defines(team, has_doubles=True))]
+    programs += [([pattern.KERNEL_FILE], pattern.DEFINES)]
     programs += [(["portable/self_test.cl", "portable/gate.cl"], {})]
     programs += tour_programs(every_device[-1], team)
     for files, defines in programs:

@@ -193,7 +193,7 @@ def test_a_sweep_of_sizes_and_cores_goes_on_past_a_refusal(every_device):
 def test_every_shape_gives_the_defaults_tours(workload, main_bench):
     found = acotui.tune(workload, SMALL, device=main_bench.info, seconds=0.03)
     acotui.tune(workload, SMALL, device=main_bench.info, forget=True)
-    assert len(found.trials) == found.shapes > 0 and found.finished
+    assert len(found.trials) == found.shapes > 0 and found.ending
     assert [trial for trial in found.trials if trial.fault or not trial.ratio] == []
     assert acotui.history() == []
 

@@ -26,10 +26,14 @@ from acotui.views.report import run_report
 from acotui.views.text import Line, span
 
 
-def machines_from(flags: dict[str, Any]) -> Machines:
+def machines_from(flags: dict[str, Any], only_those: bool = False) -> Machines:
     """Takes their flags out."""
     routes = routes_to(*map(flags.pop, MACHINE_FLAGS))
-    return Machines(routes, tell=output.print_notice if sys.stderr.isatty() else None)
+    return Machines(
+        routes,
+        tell=output.print_notice if sys.stderr.isatty() else None,
+        with_local=not (only_those and routes),
+    )
 
 
 def relay(silent_seconds: float) -> None:
@@ -82,7 +86,7 @@ def devices(measure: bool, device: str | None, as_json: bool, **flags: Any) -> N
 
 
 def _list_devices(machines: Machines, measure: bool, device: str | None, as_json: bool) -> None:
-    inventory = machines.inventory if device is None else machines.complete_inventory()
+    inventory = machines.inventory if device is None else machines.inventory_for([device])
     listed = list(inventory.devices) if device is None else [inventory.pick(device)]
     failures, measured = [], set()
     for index, each in enumerate(listed if measure else []):

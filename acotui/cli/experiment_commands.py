@@ -1,21 +1,23 @@
-"""What compare, sweep and tune do."""
+"""What compare, sweep, tune and check do."""
 
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from acotui.cli import output
 from acotui.cli.commands import machines_from
-from acotui.errors import DeviceError
-from acotui.experiments.axes import parse_axes
+from acotui.errors import DeviceError, InputError
+from acotui.experiments.check.baseline import save_baseline as save
 from acotui.experiments.comparison import best_state
 from acotui.experiments.experiment import Experiment
-from acotui.experiments.starts import Order, new_race, new_sweep, new_tuner
+from acotui.experiments.starts import Order, new_checker, new_race, new_sweep, new_tuner
 from acotui.runs.attended import attend
 from acotui.runs.controls import Controls
-from acotui.runs.outputs import save_tour
+from acotui.runs.outputs import check_outputs, save_tour
 from acotui.views.experiments.findings import findings_lines, progress_line, table_pieces
 from acotui.views.experiments.reports import State, findings_of, headway_of, outcome_of
+from acotui.views.exports.prometheus import prometheus_text
 from acotui.views.exports.reports import check_format, write_report
 from acotui.views.palette import TERMINAL
 from acotui.views.text import Line
@@ -54,7 +56,9 @@ def print_outcome(state: State, as_json: bool) -> None:
         output.print_lines(findings_lines(findings_of(state, TERMINAL), TERMINAL, output.width()))
 
 
-def _conduct(experiment: Experiment[Any], report: Path | None, as_json: bool) -> None:
+def _conduct(
+    experiment: Experiment[Any], report: Path | None, as_json: bool, printed: bool = True
+) -> None:
     """What it has found is written and printed, however it ends."""
     try:
         with output.live_progress(_live_lines) as show_progress:
@@ -65,7 +69,8 @@ def _conduct(experiment: Experiment[Any], report: Path | None, as_json: bool) ->
                 if report:
                     write_report(experiment.state, report)
             finally:
-                print_outcome(experiment.state, as_json)
+                if printed:
+                    print_outcome(experiment.state, as_json)
     experiment.raise_failure()
     if errors := findings_of(experiment.state, TERMINAL).errors:
         raise DeviceError(errors[0] + f" (and {len(errors) - 1} more)" * (len(errors) > 1))
@@ -106,7 +111,7 @@ def sweep(
     with machines_from(flags) as machines:
         order = _order(workload, sources, device, flags, report)
         order.check_outputs(report)
-        sweeper = new_sweep(machines, order, parse_axes(vary), jobs, fresh)
+        sweeper = new_sweep(machines, order, vary, jobs, fresh)
         try:
             _conduct(sweeper, report, as_json)
         finally:
@@ -128,6 +133,34 @@ def tune(
         order.check_outputs(report)
         tuner = new_tuner(machines, order)
         if forget:
-            print_outcome(tuner.forget(), as_json)
-        else:
-            _conduct(tuner, report, as_json)
+            tuner.only_forget()
+        _conduct(tuner, report, as_json)
+
+
+def check(
+    device: Sequence[str],
+    baseline: Path | None,
+    save_baseline: Path | None,
+    strict: bool,
+    report: Path | None,
+    prometheus: bool,
+    as_json: bool,
+    **flags: Any,
+) -> None:
+    if prometheus and as_json:
+        raise InputError("--json and --prometheus both print; write one with --report")
+    check_format(report, of_a_check=True)
+    check_outputs(baseline, report)
+    check_outputs(None, report, save_baseline)
+    with machines_from(flags, only_those=not device) as machines:
+        checker = new_checker(machines, device, flags, baseline, strict)
+        try:
+            _conduct(checker, report, as_json, printed=not prometheus)
+        finally:
+            if prometheus:
+                sys.stdout.buffer.write(prometheus_text(checker.state).encode())
+    if not checker.state.ok:
+        whose, warning = checker.state.every_problem[0]
+        raise DeviceError(f"{whose}: {warning.cause}")
+    if save_baseline:
+        save(checker.state, save_baseline)

@@ -54,6 +54,11 @@ def tolerance_flag(default: int) -> click.Option:
     return click.Option(["--tolerance"], type=float, metavar="PERCENT", help=text)
 
 
+def report_flag(formats: str = ".md, .csv, .json or .html") -> click.Option:
+    text = f"Also write the report, as {formats}."
+    return click.Option(["--report"], type=FILE, metavar="FILE", help=text)
+
+
 def out_flag() -> click.Option:
     return click.Option(["--out"], type=FILE, metavar="FILE", help="Write the best tour there.")
 

@@ -12,14 +12,18 @@ from acotui.cli.flags import (
     FILE,
     INPUT_HELP,
     call,
+    device_flag,
     evidence_flag,
+    flags_of,
     json_flag,
     machine_flags,
+    report_flag,
     run_flags,
     tolerance_flag,
 )
 from acotui.cli.workload_commands import GROUPS
 from acotui.errors import AcotuiError
+from acotui.experiments.check.limits import CheckLimits
 from acotui.printable import printable
 from acotui.runs.signals import INTERRUPTED_EXIT_CODE, stop_signals
 
@@ -45,6 +49,27 @@ _COMMANDS = [
         help="List this machine's devices and their specs.",
     ),
     *GROUPS,
+    click.Command(
+        "check",
+        callback=partial(call, "experiment_commands.check"),
+        params=[
+            device_flag("all", multiple=True),
+            *flags_of(CheckLimits),
+            click.Option(
+                ["--baseline"], type=FILE, metavar="FILE", help="Hold the rates against it."
+            ),
+            click.Option(
+                ["--save-baseline"], type=FILE, metavar="FILE", help="If it passes, write one."
+            ),
+            click.Option(["--strict"], is_flag=True, help="Fail on a warning too."),
+            *machine_flags(),
+            report_flag(".prom, .json, .md, .csv or .html"),
+            click.Option(["--prometheus"], is_flag=True, help="Print Prometheus's text format."),
+            json_flag(),
+        ],
+        help="Test whether this machine, or those named by --on, are fit for work.\n\n"
+        "It exits with 0 if so, and otherwise with 1.",
+    ),
     click.Command(
         "length",
         callback=partial(call, "commands.length"),
@@ -173,7 +198,9 @@ def main() -> None:
         _fail("this machine ran out of memory", 1)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED_EXIT_CODE)
-    except BrokenPipeError:
-        # Python would flush into the closed pipe once more as it exits.
+    except OSError as error:
+        # Python would flush into a closed pipe or a full disk once more as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            _fail(str(error), 1)
         sys.exit(1)

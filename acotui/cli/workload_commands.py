@@ -15,6 +15,7 @@ from acotui.cli.flags import (
     json_flag,
     machine_flags,
     out_flag,
+    report_flag,
     run_flags,
     tolerance_flag,
 )
@@ -57,11 +58,6 @@ def _controls(**helps: str) -> list[click.Parameter]:
     return [flags_of(Controls)[0], *own]
 
 
-def _report_flag() -> click.Option:
-    text = "Also write the report, as .md, .csv, .json or .html."
-    return click.Option(["--report"], type=FILE, metavar="FILE", help=text)
-
-
 def _run_params() -> list[click.Parameter]:
     record = click.Option(["--record"], type=FILE, metavar="FILE", help="Keep the run there too.")
     return [_input(), *run_flags(), record, evidence_flag()]
@@ -79,7 +75,7 @@ def _compare_params() -> list[click.Parameter]:
         tolerance_flag(2),
         *machine_flags(),
         out_flag(),
-        _report_flag(),
+        report_flag(),
     ]
 
 
@@ -103,7 +99,7 @@ def _sweep_params() -> list[click.Parameter]:
             metavar="N",
             help="Launch so many jobs to share the cells.",
         ),
-        _report_flag(),
+        report_flag(),
     ]
 
 
@@ -114,7 +110,7 @@ def _tune_params() -> list[click.Parameter]:
         *_controls(seconds="For each shape.  [default: 0.5]"),
         click.Option(["--forget"], is_flag=True, help="Go back to the default shape."),
         *machine_flags(),
-        _report_flag(),
+        report_flag(),
     ]
 
 

@@ -15,6 +15,7 @@ from acotui.devices import nvidia
 from acotui.devices.ceilings import Clock
 from acotui.devices.device import Buffer, Defines, Device, Kernel
 from acotui.devices.drivers import DriverUnavailableError
+from acotui.devices.host import check_host_has
 from acotui.devices.info import DeviceInfo, Driver, pci_address
 from acotui.devices.remembered import build_log
 from acotui.devices.resources import Resources
@@ -164,6 +165,7 @@ class CudaDevice:
         size = prod(shape) * dtype.itemsize
         on_host |= self.info.shares_host_memory
         if on_host:
+            check_host_has(size, self.finish)
             memory = cupy.cuda.PinnedMemory(size, runtime.hostAllocMapped)
         else:
             memory = cupy.cuda.Memory(size)

@@ -76,3 +76,9 @@ class Device(Protocol):
 
     def finish(self) -> None:
         """Waits for all that is queued."""
+
+
+def read(device: Device, buffer: Buffer) -> NDArray[Any]:
+    """A copy, whose transfer nobody counts."""
+    with device.access(buffer, False, lambda _: None) as array:
+        return array.copy()

@@ -2,6 +2,7 @@
 
 import os
 import platform
+import re
 import sys
 from importlib import import_module, metadata
 from pathlib import Path
@@ -15,6 +16,14 @@ if TYPE_CHECKING:
 
 EMBEDDED = "embedded CPU runtime"
 _SYSTEM_VENDORS = "/etc/OpenCL/vendors"
+_MEANINGS = {
+    "ALLOCATION_FAILURE|OUT_OF_HOST_MEMORY|MemoryAllocation|OUT_OF_MEMORY|^MemoryError": (
+        "the device ran out of memory; free some, or take a smaller input"
+    ),
+    "LaunchTimeout|LAUNCH_TIMEOUT": "the display's watchdog ended a launch; take a smaller input",
+    "INVALID_WORK_GROUP_SIZE": "a kernel's work-groups are too large here; try ACOTUI_TEAM=thread8",
+    "OUT_OF_RESOURCES": "the driver ended the work, for want of memory or by its watchdog",
+}
 
 
 class DriverUnavailableError(DeviceError):
@@ -81,11 +90,19 @@ def _embedded_library() -> str | None:
 
 def load_backend(driver: Driver) -> Backend:
     """For workers only: after this the process sees that driver and no other."""
+    os.environ["PYOPENCL_NO_CACHE"] = "1"
     if driver.library:
         os.environ["OCL_ICD_FILENAMES"] = driver.library
         # Any folder without .icd files hides the system's.
         os.environ["OCL_ICD_VENDORS"] = str(Path(__file__).parent)
     return cast(Backend, import_module(f"acotui.devices.{driver.api}"))
+
+
+def explained(error: Exception) -> str:
+    """A driver's error, with what it means where that is known."""
+    said = f"{type(error).__name__}: {error}"
+    meanings = (meaning for words, meaning in _MEANINGS.items() if re.search(words, said))
+    return f"{meaning} ({said})" if (meaning := next(meanings, None)) else said
 
 
 def how_to_add_a_device() -> str:

@@ -4,7 +4,7 @@ import os
 import platform
 import sys
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import cycle, repeat
 from pathlib import Path
@@ -16,6 +16,7 @@ from acotui.devices.info import HOST_CPU, DeviceInfo
 from acotui.errors import DeviceError
 
 _CPU = Path("/sys/devices/system/cpu/cpu0")
+_LARGE_BYTES = 2**26
 # PoCL's old and new names, and Intel's.
 _THREAD_COUNT_VARIABLES = ("POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT", "DPCPP_CPU_NUM_CUS")
 
@@ -54,6 +55,16 @@ def cache_sizes(cpu: Path) -> dict[str, int]:
         except (OSError, ValueError):
             continue
     return sizes
+
+
+def check_host_has(size: int, finish: Callable[[], None]) -> None:
+    """A device that shares the host's memory may claim all of it, whatever is in use."""
+    if size >= _LARGE_BYTES:
+        finish()  # Earlier buffers take their room only as they are cleared.
+        if size > (free := psutil.virtual_memory().available):
+            raise MemoryError(
+                f"{size / 2**30:.2f} GiB more are needed, and {free / 2**30:.2f} are free"
+            )
 
 
 def allowed_cores() -> set[int] | None:

@@ -77,6 +77,8 @@ class Unavailable(msgspec.Struct, frozen=True):
     name: str
     reason: str
     fix: str
+    # It crashed or hung, as it will in any other program.
+    is_broken: bool = False
 
 
 def pci_address(domain: int, bus: int, device: int, function: int = 0) -> str:

@@ -1,10 +1,10 @@
 """The Device interface on pyopencl."""
 
 import ctypes
+import dataclasses
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
 from math import nan, prod
 from typing import Any, Self
 
@@ -17,8 +17,9 @@ from acotui.devices import opencl_specs
 from acotui.devices.ceilings import Clock
 from acotui.devices.device import Buffer, Defines, Device, Kernel
 from acotui.devices.drivers import DriverUnavailableError, how_to_add_a_device
+from acotui.devices.host import check_host_has
 from acotui.devices.info import DeviceInfo, Driver
-from acotui.devices.remembered import build_log
+from acotui.devices.remembered import build_log, recall_binary, remember_binary
 from acotui.devices.resources import Resources
 from acotui.devices.self_test import teams_work
 from acotui.devices.source import build_failure, file_of, program_source
@@ -72,7 +73,7 @@ def open_device(info: DeviceInfo) -> Device:
     raise DeviceError("the driver's sub-groups give wrong answers")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclasses.dataclass(frozen=True, eq=False)
 class _EventTimer:
     event: Any
 
@@ -100,17 +101,31 @@ class OpenClDevice:
         )
 
     def reshape(self, shape: LaunchShape) -> None:
-        self.team = shaped(self.team, opencl_specs.team_shapes(self.native), shape)
+        team = shaped(self.team, opencl_specs.team_shapes(self.native), shape)
+        most = max(1, self.native.max_work_group_size // team.size)
+        self.team = dataclasses.replace(team, per_group=min(team.per_group, most))
 
     def build(self, files: Sequence[str], defines: Defines) -> "OpenClProgram":
         source = program_source(files, self.team, defines)
         options = opencl_specs.build_options(self.native, self.team)
         try:
-            program = cl.Program(self._context, source).build(options)
+            program = self._built(source, options)
         except cl.Error as error:
             raise build_failure(str(error)) from None
         said = program.get_build_info(self.native, cl.program_build_info.LOG)
         return OpenClProgram(program, self, files, build_log(self.info, source, said))
+
+    def _built(self, source: str, options: list[str]) -> Any:
+        """pyopencl's own cache is off: a worker that is killed would leave its lock behind."""
+        if self.info.is_pocl or self.info.architecture:  # These keep what they build.
+            return cl.Program(self._context, source).build(options)
+        if binary := recall_binary(self.info, source, options):
+            with suppress(cl.Error):
+                return cl.Program(self._context, [self.native], [binary]).build(options)
+        program = cl.Program(self._context, source).build(options)
+        with suppress(cl.Error):
+            remember_binary(program.binaries[0], self.info, source, options)
+        return program
 
     def timed(self, command: Callable[..., Any], *arguments: Any) -> Timer:
         if self.clock == "host":
@@ -121,6 +136,8 @@ class OpenClDevice:
         self, shape: tuple[int, ...], dtype: np.dtype[Any], on_host: bool = False
     ) -> Buffer:
         on_host |= self.info.shares_host_memory
+        if on_host:
+            check_host_has(prod(shape) * dtype.itemsize, self.finish)
         flags = cl.mem_flags.READ_WRITE | (cl.mem_flags.ALLOC_HOST_PTR if on_host else 0)
         words = -(-prod(shape) * dtype.itemsize // 4)
         handle = cl.Buffer(self._context, flags, 4 * words)

@@ -1,4 +1,4 @@
-"""What is kept in the user's cache: measured ceilings, and build logs."""
+"""What is kept in the user's cache: measured ceilings, built programs and their logs."""
 
 import hashlib
 import os
@@ -21,9 +21,28 @@ def file_for(folder: str, device: DeviceInfo, *more: object) -> Path:
 
 
 def _keep(file: Path, contents: bytes) -> None:
+    """Whole or not at all, whoever reads it meanwhile."""
+    draft = file.with_suffix(f".{os.getpid()}")
     with suppress(OSError):
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(contents)
+        try:
+            file.parent.mkdir(parents=True, exist_ok=True)
+            draft.write_bytes(contents)
+            draft.replace(file)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def recall_binary(device: DeviceInfo, *made_from: object) -> bytes | None:
+    """Behind its checksum, since a driver may crash on a damaged one."""
+    try:
+        kept = file_for("binaries", device, *made_from).read_bytes()
+    except OSError:
+        return None
+    return kept[32:] if kept[:32] == hashlib.sha256(kept[32:]).digest() else None
+
+
+def remember_binary(binary: bytes, device: DeviceInfo, *made_from: object) -> None:
+    _keep(file_for("binaries", device, *made_from), hashlib.sha256(binary).digest() + binary)
 
 
 def _ceilings_file(device: DeviceInfo) -> Path:

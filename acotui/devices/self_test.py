@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from acotui.devices.device import Device
+from acotui.devices.device import Device, read
 from acotui.errors import DeviceError
 
 
@@ -16,5 +16,4 @@ def teams_work(device: Device) -> bool:
     results = device.allocate((len(expected),), np.dtype(np.uint64))
     kernel = program.kernel("self_test", [results])
     kernel(1, (), False)
-    with device.access(results, False, lambda _: None) as answers:
-        return bool(answers.tolist() == expected)
+    return bool(read(device, results).tolist() == expected)

@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import product
-from math import prod
+from math import isclose, prod
 from typing import Any, NamedTuple
 
 from acotui.devices.info import DeviceInfo
-from acotui.devices.inventory import Inventory, with_cores
+from acotui.devices.inventory import with_cores
 from acotui.errors import InputError
 from acotui.experiments.entries import Task
 from acotui.problems import DEFAULT_INPUT
 from acotui.problems.generators import GENERATORS
 from acotui.problems.inputs import Input, load
 from acotui.runs.controls import Controls
+from acotui.runs.machines import Machines
 from acotui.workloads.options import options_of, parse_options, tour_option_names
 from acotui.workloads.registry import workload_named
 
@@ -52,6 +54,8 @@ def _values(name: str, given: Any) -> list[Any]:
             continue
         for word in filter(None, map(str.strip, each.split(","))):
             if not (ends := re.fullmatch(r"([0-9]{1,18})\s*\.\.\s*([0-9]{1,18})", word)):
+                if ".." in word and name != "device":
+                    raise InputError(f"A..B doubles whole numbers; list the values of {word}")
                 values.append(word)
                 continue
             first, last = map(int, ends.groups())
@@ -64,14 +68,17 @@ def _values(name: str, given: Any) -> list[Any]:
 
 
 def _counts(name: str, values: Iterable[Any]) -> list[int]:
-    try:
-        return [int(str(value)) for value in values]
-    except ValueError:
-        raise InputError(f"{name} must be whole numbers") from None
+    with suppress(ValueError, OverflowError):
+        numbers = [float(str(value)) for value in values]
+        if all(isclose(number, round(number)) for number in numbers):
+            return list(map(round, numbers))
+    raise InputError(f"{name} must be whole numbers")
 
 
-def checked_axes(workload: str, vary: Mapping[str, Any]) -> Axes:
+def checked_axes(workload: str, vary: Mapping[str, Any] | Iterable[str]) -> Axes:
     """With each value in its own type, and once."""
+    if not isinstance(vary, Mapping):
+        vary = parse_axes([vary] if isinstance(vary, str) else map(str, vary))
     struct = workload_named(workload).options
     own = [each.name for each in options_of(struct) if each.name not in tour_option_names(struct)]
     axes: Axes = {}
@@ -130,9 +137,10 @@ def cells_of(
     return cells
 
 
-def devices_of(inventory: Inventory, wanted: Sequence[str], axes: Axes) -> list[DeviceInfo]:
+def devices_of(machines: Machines, wanted: Sequence[str], axes: Axes) -> list[DeviceInfo]:
     """Each CPU stands once for each count of cores."""
     cores, names = axes.get("cores"), [*wanted, *map(str, axes.get("device", ()))]
+    inventory = machines.inventory_for(names)
     devices = inventory.among(names) if names else [inventory.pick("cpu" if cores else None)]
     devices = list({device.id: device for device in devices}.values())
     if not cores:

@@ -12,8 +12,8 @@ from acotui.runs.result import InputSummary, Result, result_of
 from acotui.runs.state import RunState
 from acotui.workloads.registry import workload_named
 
-# With no interval, only a gap this wide sets two ranks apart.
-_PLAIN_GAP = 1.5
+# With no interval, only a gap this wide, in a time this long, sets two ranks apart.
+_PLAIN_GAP, _PLAIN_SECONDS = 2, 0.1
 # Where devices find different tours, the last few percent come sooner or later by luck.
 _BEFORE_LUCK = 1.05
 # A turn's first launch and its last wait are then a percent or two of it.
@@ -80,10 +80,11 @@ def _seconds_to(lane: Lane, target: float | None) -> float | None:
     return lane.seconds_for(min(steps)) if steps else None
 
 
-def _is_behind(ratio: Ratio, tolerance_percent: float) -> bool:
+def _is_behind(lane: Lane, other: Lane, tolerance_percent: float) -> bool:
+    ratio = lane.against(other)
     if ratio.interval:
         return ratio.outcome(tolerance_percent) == "slower"
-    return (ratio.value or 0) > _PLAIN_GAP
+    return (ratio.value or 0) > _PLAIN_GAP and lane.marks[-1].seconds >= _PLAIN_SECONDS
 
 
 def ranking_of(race: RaceState) -> tuple[Standing, ...]:
@@ -91,7 +92,7 @@ def ranking_of(race: RaceState) -> tuple[Standing, ...]:
     ranked, target, tolerance = race.ranked(), target_of(race), race.rules.tolerance_percent
     standings, leader = [], 0
     for place, lane in enumerate(ranked):
-        if _is_behind(lane.against(ranked[leader]), tolerance):
+        if _is_behind(lane, ranked[leader], tolerance):
             leader = place
         ratio = lane.against(ranked[0]) if place else Ratio(1.0)
         seconds, watts = lane.seconds_of_step(), lane.state.conditions.mean_power_w
@@ -134,7 +135,7 @@ def _warnings(race: RaceState) -> tuple[str, ...]:
 
 def _errors(race: RaceState) -> tuple[str, ...]:
     found = [f"{lane.label} failed: {lane.state.error}" for lane in race.lanes if lane.state.error]
-    if workload_named(race.lanes[0].state.spec.workload).is_exact and race.finish:
+    if workload_named(race.workload).is_exact and race.finish:
         found += [
             f"{a.label} and {b.label} must find the same tours, and differ from step {step:,}"
             for a, b in combinations(race.lanes, 2)

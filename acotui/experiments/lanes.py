@@ -29,6 +29,8 @@ class Rules(msgspec.Struct, frozen=True, kw_only=True):
     tolerance_percent: float = DEFAULT_TOLERANCE_PERCENT
     ends_when_tight: bool = True
     reads_power: bool = False
+    # It is of no use once any entry's machine is lost.
+    needs_every_machine: bool = False
     # The race's own time, with its set-up, that the repeats should not go past.
     aim_seconds: float | None = None
 
@@ -67,6 +69,9 @@ class Lane(msgspec.Struct, frozen=True, eq=False):
     def pace(self) -> tuple[list[int], list[float]]:
         """Steps, and the seconds to reach each. The steps between two are taken to be alike."""
         known = {mark.steps: mark.seconds for mark in reversed(self.marks) if mark.steps}
+        # Steps that run side by side take a while before the first of them ends.
+        first = self.marks[0]
+        known[0] = first.seconds * first.in_hand / (first.steps + first.in_hand)
         return sorted(known), [known[steps] for steps in sorted(known)]
 
     def seconds_for(self, steps: float) -> float:
@@ -130,6 +135,10 @@ class RaceState(msgspec.Struct, frozen=True, eq=False):
     # Machines that could not be reached, and runs that the history lacks.
     absences: tuple[str, ...] = ()
     notices: tuple[str, ...] = ()
+
+    @property
+    def workload(self) -> str:
+        return self.lanes[0].state.spec.workload
 
     def ranked(self) -> list[Lane]:
         """Those with a pace, the fastest first."""

@@ -33,7 +33,7 @@ class Point(msgspec.Struct, frozen=True, kw_only=True):
     rank: int | None = None
     ratio: float | None = None
     interval: Interval | None = None
-    best_length: float | None = None
+    best_length: int | float | None = None
     gap_percent: float | None = None
     bound: str | None = None
     warnings: tuple[str, ...] = ()

@@ -44,7 +44,7 @@ class Race(Experiment[RaceState]):
         self._in_step = not workload_named(lanes[0].state.spec.workload).has_independent_steps
         absences = tuple(f"{host}: {fault}" for host, fault in machines.faults.items())
         self._state = RaceState(rules, tuple(lanes), absences=absences)
-        self._began = monotonic()
+        self._machines, self._began = machines, monotonic()
 
     @property
     def state(self) -> RaceState:
@@ -60,7 +60,9 @@ class Race(Experiment[RaceState]):
 
     @property
     def _goes_on(self) -> bool:
-        return bool(self._track.running) and not self._stopped.is_set()
+        hosts = (lane.state.spec.device.host for lane in self._state.lanes)
+        is_spoilt = self._rules.needs_every_machine and self._machines.has_lost(hosts)
+        return bool(self._track.running) and not (is_spoilt or self._stopped.is_set())
 
     def _conduct(self) -> None:
         finish: Finish = "failed"

@@ -1,5 +1,6 @@
 """How much longer one thing takes than another, from paired measurements of both."""
 
+from numbers import Real
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -27,8 +28,8 @@ class Ratio(NamedTuple):
 
 
 def check_tolerance(percent: float) -> None:
-    if not 0 <= percent < np.inf:
-        raise InputError(f"tolerance must be a percentage from 0 up, not {percent:g}")
+    if not (isinstance(percent, Real) and 0 <= percent < np.inf):
+        raise InputError(f"tolerance must be a percentage from 0 up, not {percent!r}")
 
 
 def student_t(degrees_of_freedom: int) -> float:

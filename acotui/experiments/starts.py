@@ -1,6 +1,6 @@
 """Experiments from what a user has typed. What can be refused is, before any driver is asked."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -9,6 +9,10 @@ from msgspec.structs import replace
 from acotui.errors import InputError
 from acotui.experiments import tuning
 from acotui.experiments.axes import cells_of, checked_axes, devices_of
+from acotui.experiments.check.baseline import read_baseline
+from acotui.experiments.check.checker import Checker
+from acotui.experiments.check.judging import Standards
+from acotui.experiments.check.limits import CheckLimits
 from acotui.experiments.entries import Entry, Task, lanes_for
 from acotui.experiments.lanes import DEFAULT_TOLERANCE_PERCENT, Rules
 from acotui.experiments.race import Race
@@ -70,18 +74,27 @@ def new_race(
     if not (controls.seconds or controls.steps):
         rules = replace(rules, seconds=_COMPARE_SECONDS, aim_seconds=_COMPARE_AIM_SECONDS)
     machines.connect()
-    try:
-        devices = machines.inventory.among(order.devices)
-    except InputError:
+    lost = {host.lower() for host in machines.faults}
+    wanted = [
+        each
+        for each in order.devices
+        if lost.isdisjoint({each.lower(), each.lower().rpartition("/")[0]})
+    ]
+    if order.devices and not wanted:
         machines.check_connected()
-        raise
+    devices = machines.inventory.among(wanted)
+    devices = [each for each in devices if each.host not in machines.faults] or devices
     return Race(
         machines, lanes_for(machines, task, list(map(Entry, devices)), rules), rules, watched
     )
 
 
 def new_sweep(
-    machines: Machines, order: Order, vary: Mapping[str, Any], jobs: int = 1, fresh: bool = False
+    machines: Machines,
+    order: Order,
+    vary: Mapping[str, Any] | Iterable[str],
+    jobs: int = 1,
+    fresh: bool = False,
 ) -> Sweeper:
     order.checked_controls()
     axes = checked_axes(order.workload, vary)
@@ -91,7 +104,7 @@ def new_sweep(
     if not (isinstance(jobs, int) and 1 <= jobs <= MOST_JOBS):
         raise InputError(f"jobs must be a whole number from 1 to {MOST_JOBS}, not {jobs!r}")
     if jobs == 1:
-        devices_of(machines.complete_inventory(), order.devices, axes)
+        devices_of(machines, order.devices, axes)
         return Sweeper([machines], cells, axes, order.devices, fresh)
     if len(machines.routes) != 1 or not machines.routes[0].launcher:
         raise InputError(
@@ -104,5 +117,22 @@ def new_sweep(
 
 def new_tuner(machines: Machines, order: Order) -> tuning.Tuner:
     task, seconds = order.task(), order.checked_controls().seconds or tuning.DEFAULT_SECONDS
-    device = machines.complete_inventory().pick(next(iter(order.devices), None))
+    device = machines.inventory_for(order.devices).pick(next(iter(order.devices), None))
     return tuning.Tuner(machines, task, device, seconds)
+
+
+def new_checker(
+    machines: Machines,
+    devices: Sequence[str],
+    limits: Mapping[str, Any],
+    baseline: Path | None = None,
+    strict: bool = False,
+) -> Checker:
+    given = parse_options(CheckLimits, limits)
+    standards = Standards(
+        baseline=read_baseline(baseline) if baseline else None,
+        tolerance_percent=given.tolerance,
+        gpus=given.expect,
+        strict=strict,
+    )
+    return Checker(machines, devices, standards, given.burn, given.deadline)

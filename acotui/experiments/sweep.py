@@ -124,7 +124,7 @@ class Sweeper(Experiment[Sweep]):
 
     def _work(self, machines: Machines) -> None:
         try:
-            devices = devices_of(machines.complete_inventory(), self._devices, self._axes)
+            devices = devices_of(machines, self._devices, self._axes)
             while not self._stopped.is_set() and (index := self._next_cell()) is not None:
                 self._do_cell(machines, devices, index)
         except Exception as error:
@@ -144,7 +144,10 @@ class Sweeper(Experiment[Sweep]):
         cell = self._cells[index]
         each = cell.controls.seconds or (None if cell.controls.steps else DEFAULT_SECONDS)
         rules = Rules(
-            seconds=each and each * len(devices), steps=cell.controls.steps, ends_when_tight=False
+            seconds=each and each * len(devices),
+            steps=cell.controls.steps,
+            ends_when_tight=False,
+            needs_every_machine=True,
         )
         try:
             race = Race(
@@ -154,7 +157,7 @@ class Sweeper(Experiment[Sweep]):
             points = [unmeasured(index, cell, device.id, str(refusal)) for device in devices]
         else:
             self._see_through(race)
-            if self._stopped.is_set() or machines.faults:
+            if self._stopped.is_set() or machines.has_lost(each.host for each in devices):
                 self._to_do.appendleft(index)
                 machines.check_connected()
                 return

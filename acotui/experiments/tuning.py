@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from typing import Literal
 
 import msgspec
 from msgspec.structs import replace
@@ -51,7 +52,8 @@ class Tuning(msgspec.Struct, frozen=True, kw_only=True):
     # What runs use from now on, from the first of these sizes to the last. None is the default.
     chosen: LaunchShape | None = None
     sizes: tuple[int, int]
-    finished: bool = False
+    # Only "done" changes what is remembered.
+    ending: Literal["done", "stopped", "too short"] | None = None
 
 
 def _trial(lane: Lane, default: Lane) -> Trial:
@@ -93,9 +95,9 @@ class Tuner(Experiment[Tuning]):
     def state(self) -> Tuning:
         return self._state
 
-    def forget(self) -> Tuning:
-        tuned.remember(None, *self._key)
-        return replace(self._state, chosen=None, shapes=0, finished=True)
+    def only_forget(self) -> None:
+        """With no shape to try, the default stands."""
+        self._shapes, self._state = [], replace(self._state, shapes=0)
 
     def _line_up(self, shapes: Sequence[LaunchShape], seconds: float) -> tuple[list[Lane], Rules]:
         entries = [Entry(self._device, shape) for shape in (_DEFAULT, *shapes)]
@@ -132,18 +134,23 @@ class Tuner(Experiment[Tuning]):
     def _conduct(self) -> None:
         size = self._heat_size()
         for first in range(0, len(self._shapes), size):
-            trials = self._try(self._shapes[first : first + size], self._seconds)
-            self._state = replace(self._state, trials=(*self._state.trials, *trials))
-            if self._stopped.is_set():
-                return
-        best = min(self._state.trials, key=lambda trial: trial.ratio or 1, default=Trial(_DEFAULT))
-        final = chosen = None
-        if (best.ratio or 1) < _PROMISING:
-            finals = self._try([best.shape], _FINAL_LENGTH * self._seconds)
-            if not finals:
-                return
-            [final] = finals
-            if Ratio(final.ratio, final.interval).outcome(TOLERANCE_PERCENT) == "faster":
-                chosen = final.shape
-        tuned.remember(chosen, *self._key)
-        self._state = replace(self._state, final=final, chosen=chosen, finished=True)
+            if not self._stopped.is_set():
+                trials = self._try(self._shapes[first : first + size], self._seconds)
+                self._state = replace(self._state, trials=(*self._state.trials, *trials))
+        timed = [trial for trial in self._state.trials if trial.ratio]
+        best = min(timed, key=lambda trial: trial.ratio or 1, default=None)
+        final = None
+        if best and (best.ratio or 1) < _PROMISING and not self._stopped.is_set():
+            final = next(iter(self._try([best.shape], _FINAL_LENGTH * self._seconds)), None)
+        decisive = final if final and final.ratio else best
+        if self._stopped.is_set():
+            self._state = replace(self._state, ending="stopped")
+        elif decisive and not decisive.interval:
+            self._state = replace(self._state, final=final, ending="too short")
+        else:
+            wins = (
+                final and Ratio(final.ratio, final.interval).outcome(TOLERANCE_PERCENT) == "faster"
+            )
+            chosen = final.shape if final and wins else None
+            tuned.remember(chosen, *self._key)
+            self._state = replace(self._state, final=final, chosen=chosen, ending="done")

@@ -50,7 +50,7 @@ def start_run(
     # The improved tour may take the place of the one it came from, but a record may not.
     if brought := tour_option(parsed):
         check_outputs(brought[1], record)
-    chosen = machines.complete_inventory().pick(device)
+    chosen = machines.inventory_for([device]).pick(device)
     spec = make_spec(
         workload, options, parsed_controls, cities, chosen, needs_end=True, source=source
     )

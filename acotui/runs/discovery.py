@@ -52,6 +52,11 @@ def _answers(
             yield next(worker.events())
 
 
+def only_answer(job: Command, seconds: float, start: Callable[[Command], Worker]) -> Event:
+    [answer] = _answers([job], seconds, start)
+    return answer
+
+
 def discover() -> Inventory:
     drivers = installed_drivers()
     found: list[DeviceInfo] = []
@@ -65,7 +70,7 @@ def discover() -> Inventory:
                 unavailable.append(entry)
             case Ended(_, error):
                 fix = "update or reinstall this driver, or remove it"
-                unavailable.append(Unavailable(driver.name, str(error), fix))
+                unavailable.append(Unavailable(driver.name, str(error), fix, is_broken=True))
     if not any(driver.api == "opencl" for driver in drivers):
         unavailable.append(no_opencl())
     return take_inventory(found, unavailable)
@@ -73,7 +78,7 @@ def discover() -> Inventory:
 
 def measure(device: DeviceInfo, start: Callable[[Command], Worker] = WorkerProcess) -> DeviceInfo:
     """The device with fresh ceilings, which are remembered."""
-    [answer] = _answers([Measure(device)], _MEASURING_FACTOR * _listing_seconds(), start)
+    answer = only_answer(Measure(device), _MEASURING_FACTOR * _listing_seconds(), start)
     if not isinstance(answer, Measured):
         cause = answer.error if isinstance(answer, Ended) else answer
         raise DeviceError(f"{device.id} ({device.name}) could not be measured: {cause}")

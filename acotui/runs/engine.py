@@ -12,7 +12,6 @@ from acotui.devices.ceilings import Ceilings
 from acotui.devices.device import Device
 from acotui.devices.remembered import recall_ceilings
 from acotui.devices.sensors.monitor import INTERVAL_S, Monitor
-from acotui.errors import WrongAnswerError
 from acotui.problems.cities import Integers
 from acotui.runs.bookkeeper import Bookkeeper
 from acotui.runs.messages import (
@@ -36,7 +35,7 @@ from acotui.workloads.ceilings.survey import measure_ceilings
 from acotui.workloads.meter import Meter
 from acotui.workloads.readings import Readings, Series
 from acotui.workloads.registry import workload_named
-from acotui.workloads.workload import Claim
+from acotui.workloads.workload import verify
 
 _REPORT_SECONDS = 0.07
 _FASTEST_GROWTH = 8
@@ -209,10 +208,10 @@ class Engine:
         if not self._fraction:
             self._step_seconds = self._seconds
         if best := report.improved:
-            self._verify(best)
+            verify(best, self._spec.cities)
             self._best_length, self._unsent_tour = best.length, Improved(best.order, best.length)
         if glimpse:
-            self._verify(glimpse)
+            verify(glimpse, self._spec.cities)
             self._glimpse = glimpse.order
         self._verify_seconds += self._lap()
         if perf_counter() - self._sent_at > _REPORT_SECONDS / 2:
@@ -227,16 +226,6 @@ class Engine:
     def _lap(self) -> float:
         started, self._lap_started = self._lap_started, perf_counter()
         return self._lap_started - started
-
-    def _verify(self, claim: Claim) -> None:
-        cities = self._spec.cities
-        fault = None
-        if not cities.is_tour(claim.order):
-            fault = "a tour that does not visit every city once"
-        elif (length := cities.tour_length(claim.order)) != claim.length:
-            fault = f"a tour of length {length} as {claim.length}"
-        if fault:
-            raise WrongAnswerError(f"the device gave {fault}")
 
     def _send(self) -> None:
         clock = Clock(

@@ -2,7 +2,7 @@
 
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Self
@@ -70,10 +70,15 @@ class Machines:
         """By host, why it is not connected."""
         return {host: link.fault for host, link in self._links.items() if link.fault}
 
-    def complete_inventory(self) -> Inventory:
-        """Work that is meant for a machine must not go to another because that one is missing."""
+    def has_lost(self, hosts: Iterable[str | None]) -> bool:
+        return not self.faults.keys().isdisjoint(hosts)
+
+    def inventory_for(self, wanted: Iterable[str | None] = ()) -> Inventory:
+        """Work that may be meant for a machine must not go to another because that is missing."""
         self.connect()
-        self.check_connected()
+        present = {each.id for each in self.inventory.devices if each.host not in self.faults}
+        if not (names := set(wanted)) or not names <= present:
+            self.check_connected()
         return self.inventory
 
     def check_connected(self) -> None:
@@ -88,17 +93,22 @@ class Machines:
         lost = (Unavailable(host, fault, "") for host, fault in self.faults.items())
         return replace(found, unavailable=(*found.unavailable, *lost))
 
-    def _worker(self, device: DeviceInfo, job: Command) -> Worker:
-        return self._links[device.host].worker(job) if device.host else WorkerProcess(job)
+    def inventory_of(self, host: str | None) -> Inventory:
+        """With the ids that it has there."""
+        hello = self._links[host].hello if host else None
+        return (hello.inventory if hello else self._local) or Inventory((), ())
+
+    def worker(self, host: str | None, job: Command) -> Worker:
+        return self._links[host].worker(job) if host else WorkerProcess(job)
 
     def start(self, spec: RunSpec, record: Path | None = None) -> Run:
         if (host := spec.device.host) and spec.origin and (hello := self._links[host].hello):
             origin = spec.origin.moved_to(hello.setting, self._links[host].route.flags)
             spec = replace(spec, origin=origin)
-        return Run(spec, record, partial(self._worker, spec.device))
+        return Run(spec, record, partial(self.worker, spec.device.host))
 
     def measure(self, device: DeviceInfo) -> DeviceInfo:
-        return discovery.measure(device, partial(self._worker, device))
+        return discovery.measure(device, partial(self.worker, device.host))
 
     def place_of(self, device: DeviceInfo) -> str:
         """The same for all the devices of one machine, by whatever names it was reached."""

@@ -5,6 +5,7 @@ from typing import Literal
 import msgspec
 
 from acotui.devices.ceilings import Ceilings
+from acotui.devices.health import BusCard, Room, Vitals
 from acotui.devices.info import DeviceInfo, Driver, Unavailable
 from acotui.devices.sensors.conditions import Conditions
 from acotui.problems.cities import Integers
@@ -35,6 +36,24 @@ class Start(Message, frozen=True):
     spec: RunSpec
 
 
+class Survey(Message, frozen=True):
+    """Of the bus, and of the room on these devices."""
+
+    devices: tuple[DeviceInfo, ...]
+
+
+class Examine(Message, frozen=True):
+    """The device's memory is what may be used of it. A main worker is rated at each Turn."""
+
+    device: DeviceInfo
+    is_main: bool
+    solvers: tuple[str, ...]
+
+
+class Burn(Message, frozen=True):
+    seconds: float
+
+
 class Pause(Message, frozen=True):
     pass
 
@@ -54,7 +73,7 @@ class Stop(Message, frozen=True):
     ending: Ending = "stopped"
 
 
-Command = ListDevices | Measure | Start | Pause | Resume | Turn | Stop
+Command = ListDevices | Measure | Start | Survey | Examine | Burn | Pause | Resume | Turn | Stop
 
 
 class Listed(Message, frozen=True):
@@ -64,6 +83,29 @@ class Listed(Message, frozen=True):
 
 class Measured(Message, frozen=True):
     ceilings: Ceilings
+
+
+class Surveyed(Message, frozen=True):
+    cards: tuple[BusCard, ...]
+    rooms: tuple[Room, ...]
+    cores: int
+
+
+class Passed(Message, frozen=True):
+    test: str
+    tested_bytes: int = 0
+
+
+class Rated(Message, frozen=True):
+    rates: dict[str, float]
+    vitals: Vitals
+    had_rivals: bool
+
+
+class Burned(Message, frozen=True):
+    seconds: float
+    gflops: float
+    vitals: Vitals
 
 
 class Built(Message, frozen=True):
@@ -116,4 +158,5 @@ class Ended(Message, frozen=True):
     error: str | None = None
 
 
-Event = Listed | Measured | Built | Entered | Waiting | Improved | Progress | Ended
+_OfChecks = Surveyed | Passed | Rated | Burned
+Event = _OfChecks | Listed | Measured | Built | Entered | Waiting | Improved | Progress | Ended

@@ -7,11 +7,12 @@ import sys
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from queue import SimpleQueue
 from typing import Self
 
 from acotui.runs import wire
+from acotui.runs.caches import cache_variables, clear_pocls_cache
 from acotui.runs.messages import Command, Ended, Event
 
 _LAST_WORDS_BYTES = 2000
@@ -89,6 +90,9 @@ class LastWords:
 class WorkerProcess(Worker):
     def __init__(self, job: Command) -> None:
         super().__init__()
+        self._scratch = ExitStack()
+        device = getattr(getattr(job, "spec", job), "device", None)
+        self._is_of_pocl = bool(device and device.is_pocl)
         self._process = subprocess.Popen(
             # -P: a file in the user's folder must not stand in for a module.
             [sys.executable, "-P", "-m", "acotui.runs.worker"],
@@ -96,7 +100,7 @@ class WorkerProcess(Worker):
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             # BLAS threads would only spin beside a CPU device's.
-            env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
+            env={**os.environ, "OPENBLAS_NUM_THREADS": "1", **cache_variables(self._scratch)},
             # Ctrl-C is for the front end, which asks for the best tour before it ends the worker.
             process_group=0,
         )
@@ -132,6 +136,11 @@ class WorkerProcess(Worker):
         cause = f"the worker exited with code {code}"
         if code < 0:
             cause = f"the worker died of signal {-code} ({signal.strsignal(-code)})"
+        if code < 0 and -code == signal.SIGKILL:
+            cause += ", as when the system is out of memory"
+        elif code < 0 and self._is_of_pocl:
+            clear_pocls_cache()
+            cause += ". In case PoCL's cache was damaged, it is cleared: try again"
         return self._last_words.after(cause)
 
     def kill(self, verdict: Ended) -> None:
@@ -146,3 +155,4 @@ class WorkerProcess(Worker):
             self._process.wait(EXIT_SECONDS)
             assert self._process.stdout
             self._process.stdout.close()
+        self._scratch.close()

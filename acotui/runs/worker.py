@@ -11,22 +11,27 @@ from functools import partial
 from queue import SimpleQueue
 
 from acotui.devices.device import Device
-from acotui.devices.drivers import DriverUnavailableError, load_backend
-from acotui.devices.host import keep_to_cores
+from acotui.devices.drivers import DriverUnavailableError, explained, load_backend
+from acotui.devices.host import allowed_cores, keep_to_cores
 from acotui.devices.info import DeviceInfo, Unavailable
 from acotui.devices.remembered import remember_ceilings
+from acotui.devices.sensors.health import cards_on_bus, room_on
 from acotui.errors import AcotuiError, WrongAnswerError
 from acotui.runs import wire
 from acotui.runs.engine import Engine
+from acotui.runs.examiner import examine
 from acotui.runs.messages import (
     Command,
     Ended,
     Event,
+    Examine,
     ListDevices,
     Listed,
     Measure,
     Measured,
     Start,
+    Survey,
+    Surveyed,
 )
 from acotui.runs.turns import TurnEngine
 from acotui.workloads.ceilings.survey import measure_ceilings
@@ -64,6 +69,11 @@ def _do_job(commands: SimpleQueue[Command], emit: Callable[[Event], None]) -> No
                 emit(Listed(unavailable=Unavailable(driver.name, error.reason, error.fix)))
         case Measure(device):
             _remembering(emit, device, Measured(measure_ceilings(_open(device), thorough=True)))
+        case Survey(devices):
+            cores = len(allowed_cores() or ()) or os.cpu_count() or 1
+            emit(Surveyed(tuple(cards_on_bus()), tuple(map(room_on, devices)), cores))
+        case Examine() as job:
+            examine(job, _open(job.device), emit, commands)
         case Start(spec):
             # Keys must answer while every core is busy. The driver's threads inherit this.
             if spec.watched and spec.device.kind == "CPU" and sys.platform != "win32":
@@ -86,7 +96,7 @@ def main() -> None:
     except AcotuiError as error:
         emit(Ended("failed", str(error)))
     except Exception as error:
-        emit(Ended("failed", f"{type(error).__name__}: {error}"))
+        emit(Ended("failed", explained(error)))
     # Some drivers hang or crash as they unload.
     os._exit(0)
 

@@ -52,6 +52,7 @@ class AcotuiApp(App[None]):
         Binding("h", "history"),
         Binding("r", "start('race')"),
         Binding("g", "sweep"),
+        Binding("i", "start('check')"),
         Binding("u", "start('tuning')"),
         Binding("left", "seek(-0.1)"),
         Binding("right", "seek(0.1)"),
@@ -215,7 +216,7 @@ class AcotuiApp(App[None]):
 
         state = self.session.state
         if not (self._stage.profile and state and state.profile):
-            self.notify("No kernel has run yet.")
+            self.notify("Evidence is of one run: start one, or replay one from the history.")
             return
         row = self._stage.profile.chosen(state.profile)
         self.push_screen(Evidence(row, state.profile, state.build_log, self.palette))

@@ -27,6 +27,7 @@ _MOST_CONCLUSIONS = 3
 _HOW_TO_VARY = """\
 Each is NAME=A,B,C, with spaces between them. A..B doubles from A to B.
 NAME is [b]size[/], [b]device[/], [b]cores[/], [b]seed[/], [b]steps[/] or an option of the solver.
+A size takes random cities, unless the form's input is another generator.
 The rest comes from the form. The same sweep, if it was stopped, resumes."""
 
 

@@ -13,7 +13,7 @@ Hints = tuple[tuple[str, str, str], ...]
 
 _ALWAYS: Hints = (("question_mark", "?", "help"), ("q", "q", "quit"), ("t", "t", "theme"))
 _HISTORY, _RACE = ("h", "h", "history"), ("r", "r", "race")
-_EXPERIMENTS: Hints = (("g", "g", "sweep"), ("u", "u", "tune"))
+_EXPERIMENTS: Hints = (("g", "g", "sweep"), ("u", "u", "tune"), ("i", "i", "check"))
 SETUP: Hints = (
     ("s", "s", "start"),
     _RACE,

@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 
 from acotui.experiments.axes import parse_axes
 from acotui.experiments.experiment import Experiment
-from acotui.experiments.starts import Order, new_race, new_sweep, new_tuner
+from acotui.experiments.starts import Order, new_checker, new_race, new_sweep, new_tuner
 from acotui.problems.cities import Cities
 from acotui.problems.generators import GENERATORS
 from acotui.runs.machines import Machines
@@ -19,6 +19,8 @@ def experiment_for(
 ) -> Experiment[Any]:
     controls, options = asdict(request.controls), dict(request.options)
     order = Order(request.workload, [request.source], [], options, controls, cities)
+    if kind == "check":
+        return new_checker(machines, [], {})
     if kind == "race":
         return new_race(machines, order, watched=True)
     if kind == "tuning":

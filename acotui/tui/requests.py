@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from acotui.runs.machines import Machines
     from acotui.runs.replay import Replay
 
-Kind = Literal["race", "sweep", "tuning"]
+Kind = Literal["race", "sweep", "tuning", "check"]
 
 
 @dataclass(frozen=True)

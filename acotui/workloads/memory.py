@@ -44,4 +44,6 @@ def check_fits(device: DeviceInfo, count: int, needs: Needs, things: str = "citi
             f"{count:,} {things} need {sum(sizes_of(needs(count))) / 2**30:.2f} GiB, but "
             f"{device.id} has {device.memory_bytes / 2**30:.2f} GiB, in pieces of at most "
             f"{device.max_allocation_bytes / 2**30:.2f} GiB; {fitting:,} {things} would fit"
+            + ". Its firmware may be able to give it more"
+            * (device.kind == "integrated GPU")
         )

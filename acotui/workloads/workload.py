@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, cast
 
 import msgspec
 
+from acotui.errors import WrongAnswerError
+
 # `--help` reads this module, so it must not pay for NumPy.
 if TYPE_CHECKING:
     from acotui.devices.info import DeviceInfo
@@ -35,6 +37,13 @@ class Claim(NamedTuple):
 
     order: Integers
     length: int
+
+
+def verify(claim: Claim, cities: Cities) -> None:
+    if not cities.is_tour(claim.order):
+        raise WrongAnswerError("the device gave a tour that does not visit every city once")
+    if (length := cities.tour_length(claim.order)) != claim.length:
+        raise WrongAnswerError(f"the device gave a tour of length {length} as {claim.length}")
 
 
 class Report(NamedTuple):

@@ -24,7 +24,7 @@ INTERVAL_S = 0.3
 _POSSIBLE_MHZ = 1, 30_000
 
 
-def _sensors_of(info: DeviceInfo, companions: int) -> Sensors:
+def sensors_of(info: DeviceInfo, companions: int) -> Sensors:
     if info.kind == "CPU":
         return cpu.sensors()
     if "NVIDIA" in info.vendor:
@@ -122,7 +122,7 @@ class Monitor:
     @cached_property
     def _sensors(self) -> Sensors:
         """Found at the first poll, since even looking can block."""
-        return attempt(lambda: _sensors_of(self._info, self._companions)) or Sensors()
+        return attempt(lambda: sensors_of(self._info, self._companions)) or Sensors()
 
     @cached_property
     def _meter(self) -> PowerMeter:

@@ -18,14 +18,12 @@ def _throttle_reasons(card: Any) -> tuple[str, ...]:
     return reasons_in(bits, _THROTTLE_BITS) or reasons_in(bits, {"hardware": _HARDWARE_SLOWDOWN})
 
 
-def _has_other_users(card: Any, ours: int) -> bool:
-    """Counts, since our own process has another id outside a container."""
+def computing_processes(card: Any) -> int:
+    """A count, since our own process has another id outside a container."""
     computing = ask(pynvml.nvmlDeviceGetComputeRunningProcesses, card)
-    if len(computing) <= ours:
-        return False
     # A desktop's programs can be on both lists, and on Windows they all are.
     drawing = {each.pid for each in ask(pynvml.nvmlDeviceGetGraphicsRunningProcesses, card) or ()}
-    return sum(each.pid not in drawing for each in computing) > ours
+    return sum(each.pid not in drawing for each in computing)
 
 
 def sensors(pci_address: str | None, companions: int) -> Sensors:
@@ -43,5 +41,5 @@ def sensors(pci_address: str | None, companions: int) -> Sensors:
         clock_mhz=lambda: ask(pynvml.nvmlDeviceGetClockInfo, card, pynvml.NVML_CLOCK_SM),
         memory_clock_mhz=lambda: ask(pynvml.nvmlDeviceGetClockInfo, card, pynvml.NVML_CLOCK_MEM),
         throttle_reasons=lambda: _throttle_reasons(card),
-        has_other_users=seldom(lambda: _has_other_users(card, 1 + companions), 1),
+        has_other_users=seldom(lambda: computing_processes(card) > 1 + companions, 1),
     )

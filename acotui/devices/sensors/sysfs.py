@@ -17,7 +17,7 @@ def contents(file: Path) -> bytes:
         os.close(descriptor)
 
 
-def _text(file: Path) -> str | None:
+def text_of(file: Path) -> str | None:
     return attempt(lambda: contents(file).decode().strip())
 
 
@@ -25,14 +25,14 @@ def find_card(pci_address: str | None, vendor_id: str) -> Path | None:
     if pci_address:
         return PCI_DEVICES / pci_address
     gpus = (drm.parent for drm in PCI_DEVICES.glob("*/drm"))
-    cards = [gpu for gpu in gpus if _text(gpu / "vendor") == vendor_id]
+    cards = [gpu for gpu in gpus if text_of(gpu / "vendor") == vendor_id]
     return cards[0] if len(cards) == 1 else None
 
 
 def hwmon_of(card: Path, *drivers: str) -> Path:
     """The whole card's folder, since i915 can add one for each tile. It may not exist."""
     names = card.glob("hwmon/hwmon*/name")
-    return next((name.parent for name in names if _text(name) in drivers), card / "hwmon")
+    return next((name.parent for name in names if text_of(name) in drivers), card / "hwmon")
 
 
 def number(folder: Path, *patterns: str, per_unit: float = 1) -> Reader:

@@ -179,6 +179,8 @@ class _RemoteWorker(Worker):
 
     def kill(self, verdict: Ended) -> None:
         self._inbox.put(verdict)
+        self._send(None)
 
     def _end(self) -> None:
         self._send(None)
+        self._inbox.put(Ended("stopped"))

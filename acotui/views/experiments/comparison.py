@@ -5,6 +5,7 @@ import numpy as np
 from acotui.experiments.breakdown import BETWEEN
 from acotui.experiments.comparison import Comparison, Standing, comparison_of
 from acotui.experiments.lanes import RaceState
+from acotui.experiments.ratios import FEWEST_PAIRS
 from acotui.views import units
 from acotui.views.charts import Chart, Curve
 from acotui.views.experiments.findings import (
@@ -45,6 +46,8 @@ def _versus(first: Standing, other: Standing) -> str:
             f"{first.entry} and {other.entry} are too close to call "
             f"({times(other.ratio)}, 95% interval {between(other.interval)})."
         )
+    if not other.interval and other.rank == first.rank:
+        return f"The work was too short to tell {first.entry} and {other.entry} apart."
     sureness = (
         f"95% interval {between(other.interval)}"
         if other.interval
@@ -58,6 +61,8 @@ def _conclusions(found: Comparison) -> list[str]:
     ranked = [each for each in found.ranking if each.rank]
     if not ranked:
         return ["No entry finished a step."] if found.ending else []
+    if len(ranked) == 1 and (found.errors or len(found.ranking) > 1):
+        return [f"Only {ranked[0].entry} has a time, so there is nothing to rank."]
     if len(ranked) == 1 and found.ending:
         return [
             f"Only {ranked[0].entry} ran, so there is nothing to rank. --on adds other machines."
@@ -130,6 +135,12 @@ def _method(race: RaceState, found: Comparison) -> list[str]:
         {name: value for name, value in first.options.items() if name not in sharing}
     )
     until = " ".join(filter(None, ["in turn after a warm-up", _ENDINGS.get(found.ending or "")]))
+    if not any(each.interval for each in found.ranking):
+        has_repeats = all(each.repeats >= FEWEST_PAIRS for each in found.ranking if each.rank)
+        how = (
+            "after a warm-up" if has_repeats else "from the start, with too few repeats to warm up"
+        )
+        return [*lines, f"Seed {first.seed}, {options}. Timed {how}."]
     return [
         *lines,
         f"All had seed {first.seed}, {options}. They were timed {until}. One is called faster "

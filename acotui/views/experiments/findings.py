@@ -26,12 +26,16 @@ class Table(NamedTuple):
     colours: Sequence[str] = ()
     # So many columns at the start are text, and the rest are figures.
     text_columns: int = 1
+    # And so many tell its rows apart.
+    key_columns: int = 1
 
     def without_empty_columns(self) -> "Table":
         columns = list(zip(*self.rows, strict=True))
         kept = [any(cell not in ("", NONE) for cell in column[1:]) for column in columns]
         rows = [[cell for cell, keep in zip(row, kept, strict=True) if keep] for row in self.rows]
-        return Table(rows, self.colours, sum(kept[: self.text_columns]))
+        return Table(
+            rows, self.colours, sum(kept[: self.text_columns]), sum(kept[: self.key_columns])
+        )
 
 
 class Findings(NamedTuple):
@@ -67,16 +71,17 @@ def progress_line(progress: Headway, palette: Palette) -> Line:
 
 
 def table_pieces(table: Table, palette: Palette, width: int) -> list[list[Line]]:
-    """Columns for which there is no room go in further pieces, behind the first column again."""
+    """Columns for which there is no room go in further pieces, behind the key columns again."""
     rows = [list(map(printable, row)) for row in table.rows]
     widths = [min(max(map(cell_len, column)), _WIDEST_CELL) for column in zip(*rows, strict=True)]
-    pieces = [[0]]
-    for column in range(1, len(widths)):
+    keys = list(range(table.key_columns))
+    pieces = [[*keys]]
+    for column in range(len(keys), len(widths)):
         if (
-            len(pieces[-1]) > 1
+            len(pieces[-1]) > len(keys)
             and sum(widths[each] + 2 for each in pieces[-1]) + widths[column] > width
         ):
-            pieces.append([0])
+            pieces.append([*keys])
         pieces[-1].append(column)
     colours = [palette.muted, *(table.colours or [palette.text] * (len(rows) - 1))]
 

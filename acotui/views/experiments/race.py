@@ -36,6 +36,8 @@ def _tile(
         if len(words) >= width:
             words = length
     title = lane.label + f" {lane.state.spec.device.name}" * (width > 2 * _NARROWEST_MAP)
+    if len(lane.label) >= width:  # Its end is what tells it from the others.
+        title = "…" + lane.label[2 - width :]
     return [
         [span(fitted(title, width - 1), colour, bold=True)],
         *tour_map(layout.points, palette, width - 1, height - 2, best.order if best else None),

@@ -1,47 +1,45 @@
-"""The three experiments alike: their progress, their findings and their results."""
+"""All experiments alike: their progress, their findings and their results."""
 
+from typing import Any
+
+from acotui.experiments.check.checkup import Checkup
 from acotui.experiments.comparison import Comparison, comparison_of
 from acotui.experiments.experiment import Experiment
 from acotui.experiments.lanes import RaceState
 from acotui.experiments.sweep import Sweep
 from acotui.experiments.tuning import Tuning
-from acotui.views.experiments import comparison, sweep, tuning
+from acotui.views.experiments import check, comparison, sweep, tuning
 from acotui.views.experiments.findings import Findings, Headway, progress_line
 from acotui.views.palette import Palette
 from acotui.views.text import Line, span
 from acotui.workloads.registry import workload_named
 
-State = RaceState | Sweep | Tuning
+State = RaceState | Sweep | Tuning | Checkup
+
+# Each has `headway` and `findings`.
+_VIEWS: dict[type, Any] = {RaceState: comparison, Sweep: sweep, Tuning: tuning, Checkup: check}
 
 
 def headway_of(state: State) -> Headway:
-    if isinstance(state, RaceState):
-        return comparison.headway(state)
-    return sweep.headway(state) if isinstance(state, Sweep) else tuning.headway(state)
+    headway: Headway = _VIEWS[type(state)].headway(state)
+    return headway
+
+
+def findings_of(state: State, palette: Palette) -> Findings:
+    findings: Findings = _VIEWS[type(state)].findings(state, palette)
+    return findings
+
+
+def outcome_of(state: State) -> Comparison | Sweep | Tuning | Checkup:
+    return comparison_of(state) if isinstance(state, RaceState) else state
 
 
 def experiment_bar(kind: str, experiment: Experiment[State], palette: Palette) -> Line:
     state = experiment.state
-    workload = (
-        state.lanes[0].state.spec.workload if isinstance(state, RaceState) else state.workload
-    )
-    name = span(f"{workload_named(workload).title}  ", palette.text)
+    title = "" if isinstance(state, Checkup) else f"{workload_named(state.workload).title}  "
+    name = span(title, palette.text)
     if not experiment.wait(0):
         going = span(f"● {kind}  ", palette.good, bold=True)
         return [going, name, *progress_line(headway_of(state), palette)]
     ending = "failed" if experiment.failure else "stopped" if experiment.was_stopped else "done"
     return [span(f"● {kind} {ending}  ", palette.accent, bold=True), name]
-
-
-def findings_of(state: State, palette: Palette) -> Findings:
-    if isinstance(state, RaceState):
-        return comparison.findings(state, palette)
-    return (
-        sweep.findings(state, palette)
-        if isinstance(state, Sweep)
-        else tuning.findings(state, palette)
-    )
-
-
-def outcome_of(state: State) -> Comparison | Sweep | Tuning:
-    return comparison_of(state) if isinstance(state, RaceState) else state

@@ -66,7 +66,7 @@ def _conclusions(sweep: Sweep) -> list[str]:
     said += [_overtaking(each, sweep.axis) for each in sweep.crossovers]
     devices = {curve.device for curve in curves_of(sweep.points, sweep.axis)}
     if len(devices) > 1 and sweep.fits and not sweep.crossovers and sweep.axis != "cores":
-        behind = {point.device for point in sweep.points if point.rank != 1}
+        behind = {point.device for point in sweep.points if (point.rank or 0) > 1}
         never = " and ".join(sorted(devices - behind))
         said.append("No device overtakes another here." + f" Never behind: {never}." * bool(never))
     return said
@@ -95,7 +95,9 @@ def _table(sweep: Sweep, palette: Palette) -> Table:
     positions = {point.device: point.position for point in sweep.points}
     colours = dict(zip(positions, distinct_colours(list(positions.values()), palette), strict=True))
     rows = [["input", *names, "device", *titles], *map(row, sweep.points)]
-    table = Table(rows, [colours[point.device] for point in sweep.points], len(names) + 2)
+    table = Table(
+        rows, [colours[point.device] for point in sweep.points], len(names) + 2, len(names) + 2
+    )
     return table.without_empty_columns() if sweep.points else table
 
 

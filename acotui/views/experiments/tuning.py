@@ -15,6 +15,10 @@ def headway(tuning: Tuning) -> Headway:
 def _conclusion(tuning: Tuning) -> str:
     first, last = tuning.sizes
     runs = f"Runs of {tuning.workload} on {tuning.device.id} with {first:,} to {last:,} cities"
+    if tuning.ending == "stopped":
+        return "It was stopped, so nothing has changed."
+    if tuning.ending == "too short":
+        return "The trials were too short to tell, so nothing has changed. Give them more seconds."
     if tuning.chosen and (final := tuning.final):
         return (
             f"{runs} now use {tuning.chosen}. It takes {times(final.ratio)} the default's time "
@@ -34,9 +38,9 @@ def findings(tuning: Tuning, palette: Palette) -> Findings:
     rows += [row(tuning.final, "again: ")] if tuning.final else []
     device, name, size = tuning.device, tuning.input.name, tuning.input.size
     return Findings(
-        title=f"{workload_named(tuning.workload).title} on {name} ({size:,} cities), tuned for "
-        f"{device.id} {device.name}",
-        conclusions=[_conclusion(tuning)] if tuning.finished else [],
+        title=f"{workload_named(tuning.workload).title} on {name} ({size:,} cities), "
+        f"launch shapes for {device.id} {device.name}",
+        conclusions=[_conclusion(tuning)] if tuning.ending else [],
         tables=[Table(rows)],
         warnings=[f"{trial.shape}: {trial.fault}" for trial in trials if trial.fault],
     )

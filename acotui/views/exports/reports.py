@@ -8,13 +8,15 @@ import msgspec
 from msgspec.structs import asdict
 
 from acotui.errors import InputError
+from acotui.experiments.check.checkup import RATE_UNITS, Checkup
 from acotui.experiments.comparison import Comparison
 from acotui.experiments.sweep import Sweep
 from acotui.runs.outputs import write_whole
-from acotui.views.experiments.findings import Findings
+from acotui.views.experiments.findings import Findings, Table
 from acotui.views.experiments.reports import State, findings_of, outcome_of
 from acotui.views.exports import page, tables
 from acotui.views.exports.drawings import PAPER
+from acotui.views.exports.prometheus import prometheus_text
 
 
 def _remarks(found: Findings) -> list[str]:
@@ -22,18 +24,22 @@ def _remarks(found: Findings) -> list[str]:
     return [*found.reasons, *troubles, *(f"Error: {each}" for each in found.errors), *found.method]
 
 
+def _filled(found: Findings) -> list[Table]:
+    return [table for table in found.tables if len(table.rows) > 1]
+
+
 def _markdown(state: State) -> str:
     found = findings_of(state, PAPER)
     lines = [f"# {tables.plain(found.title)}", ""]
     lines += [line for each in found.conclusions for line in (tables.plain(each), "")]
-    lines += [line for table in found.tables for line in tables.markdown_table(table.rows)]
+    lines += [line for table in _filled(found) for line in tables.markdown_table(table.rows)]
     return "\n".join([*lines, *(f"- {tables.plain(each)}" for each in _remarks(found))]) + "\n"
 
 
 def _html(state: State) -> str:
     found = findings_of(state, PAPER)
     parts = [page.tag("h3", each) for each in found.conclusions]
-    parts += [page.titled_table(table.rows) for table in found.tables]
+    parts += [page.titled_table(table.rows) for table in _filled(found)]
     parts.append(page.figures(chart for chart in found.charts if chart.curves))
     return page.document(found.title, [*parts, *(page.tag("p", each) for each in _remarks(found))])
 
@@ -65,6 +71,13 @@ def _comma_separated(state: State) -> str:
             _flat(p, workload=found.workload, **each)
             for p, each in zip(found.points, varied, strict=True)
         ]
+    elif isinstance(found, Checkup):
+        rows = [
+            {"device": check.device.id, "name": check.device.name, "status": check.status}
+            | {name: check.rates.get(name) for name in RATE_UNITS}
+            | {"problems": "; ".join(problem.cause for problem in check.problems)}
+            for check in found.devices
+        ]
     else:
         rows = [_flat(trial, **asdict(trial.shape)) for trial in found.trials]
     return tables.csv_text([list(rows[0]), *(list(row.values()) for row in rows)] if rows else [])
@@ -78,12 +91,16 @@ _FORMATS: dict[str, Callable[[State], str]] = {
 }
 
 
-def check_format(file: Path | None) -> None:
-    if file and file.suffix.lower() not in _FORMATS:
+_FORMATS_OF_CHECKS: dict[str, Callable[[Any], str]] = {**_FORMATS, ".prom": prometheus_text}
+
+
+def check_format(file: Path | None, of_a_check: bool = False) -> None:
+    known = _FORMATS_OF_CHECKS if of_a_check else _FORMATS
+    if file and file.suffix.lower() not in known:
         raise InputError(
-            f"{file} has no ending that names a format; choose from {', '.join(_FORMATS)}"
+            f"{file} has no ending that names a format; choose from {', '.join(known)}"
         )
 
 
 def write_report(state: State, file: Path) -> None:
-    write_whole(file, _FORMATS[file.suffix.lower()](state))
+    write_whole(file, _FORMATS_OF_CHECKS[file.suffix.lower()](state))

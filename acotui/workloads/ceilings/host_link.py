@@ -6,10 +6,9 @@ from statistics import median
 from time import perf_counter
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
-from acotui.devices.device import Buffer, Device
+from acotui.devices.device import Buffer, Device, read
 from acotui.devices.timers import HostTimer
 from acotui.workloads.ceilings import memory
 from acotui.workloads.ceilings.probe import Bench, Probe, Sampler
@@ -71,8 +70,7 @@ def transfer_samplers(bench: Bench, words: Buffer, on_host: Buffer) -> dict[str,
     """Each brings the start of `words` to the device as it stands, and has the device check it."""
     device, size = bench.device, on_host.nbytes
     memory.fill(bench, on_host)
-    with device.access(on_host, False, lambda _: None) as values:
-        pageable = np.array(values)
+    pageable = read(device, on_host)
     copy_reader, _ = memory.one_pass(bench, words, size)
     host_reader, _ = memory.one_pass(bench, on_host, size)
 

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from acotui.devices.ceilings import Measurement
-from acotui.devices.device import Buffer, Device, Kernel, Program
+from acotui.devices.device import Buffer, Device, Kernel, Program, read
 from acotui.devices.timers import Timer
 from acotui.errors import WrongAnswerError
 
@@ -68,8 +68,8 @@ class Probe:
     def check(self) -> None:
         """Of the last launch."""
         expected = self.rounds * self.sum_of_round
-        with self.bench.device.access(self.bench.sums, False, lambda _: None) as sums:
-            errors = (sums[: self.teams] - np.uint32(expected % 2**32)).view(np.int32)
+        sums = read(self.bench.device, self.bench.sums)
+        errors = (sums[: self.teams] - np.uint32(expected % 2**32)).view(np.int32)
         if np.abs(errors.astype(np.int64)).max() > self.tolerance * expected:
             raise WrongAnswerError(f"the {self.name} probe gave a wrong sum")
 

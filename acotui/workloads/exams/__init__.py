@@ -1,0 +1,1 @@
+"""What `acotui check` has a device do."""
