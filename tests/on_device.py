@@ -16,6 +16,7 @@ from acotui.workloads import slicer
 from acotui.workloads.aco import colony, plan
 from acotui.workloads.aco.options import AcoOptions
 from acotui.workloads.distances import Distances
+from acotui.workloads.exams import pattern
 from acotui.workloads.genetic import islands
 from acotui.workloads.genetic.options import GeneticOptions
 from acotui.workloads.meter import Meter
@@ -196,3 +197,11 @@ def run_on_faulty_device(device, spec, field):
     except WrongAnswerError as error:
         return events, str(error)
     return events, None
+
+
+def run_pattern_test(device):
+    """On 2 MiB. Gives the bytes that it tested."""
+    device.info = replace(device.info, memory_bytes=2**23)
+    test = pattern.PatternTest(device, device.build([pattern.KERNEL_FILE], pattern.DEFINES))
+    test.run()
+    return test.bytes

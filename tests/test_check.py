@@ -4,6 +4,7 @@ import json
 import re
 from types import SimpleNamespace
 
+import on_device
 import pynvml
 import pytest
 from helpers import FIXTURES, cli, cli_json, refusal, with_fault
@@ -100,6 +101,10 @@ def test_a_burn_shows_what_comes_with_time(fault, said):
     [check] = failed("--device", "cpu", "--burn", 2, fault=fault)["devices"]
     [problem] = failures(check)
     assert problem["kind"] == "burn" and said in problem["cause"] and check["burn"]["gflops"]
+
+
+def test_the_memory_test_passes_in_every_form_of_team(any_form):
+    assert any_form(on_device.run_pattern_test) == 2**21
 
 
 def pci_tree(folder, **cards):
