@@ -8,6 +8,7 @@ from acotui.errors import AcotuiError, DeviceError, DownloadError, InputError
 if TYPE_CHECKING:
     from acotui.api import (
         RunError,
+        check,
         compare,
         diff,
         export,
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
         tune,
     )
     from acotui.devices.info import DeviceInfo
+    from acotui.experiments.check.checkup import Checkup
     from acotui.experiments.comparison import Comparison
     from acotui.experiments.difference import Difference
     from acotui.experiments.sweep import Sweep
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "AcotuiError",
+    "Checkup",
     "Comparison",
     "DeviceError",
     "DeviceInfo",
@@ -40,6 +43,7 @@ __all__ = [
     "RunError",
     "Sweep",
     "Tuning",
+    "check",
     "compare",
     "diff",
     "export",
