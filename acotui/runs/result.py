@@ -24,12 +24,13 @@ class InputSummary(msgspec.Struct, frozen=True, omit_defaults=True):
     size: int
     # Of lengths, where it is known.
     unit: str | None = None
-    # Each distance is rounded to a whole number after it is multiplied by this.
-    scale: float = 1.0
+    # Each distance is rounded to a whole number after it is multiplied by this. None is 1.
+    scale: float | None = None
 
 
 def summary_of(cities: Cities) -> InputSummary:
-    return InputSummary(cities.name, cities.size, cities.unit, cities.scale)
+    scale = None if cities.scale == 1 else cities.scale
+    return InputSummary(cities.name, cities.size, cities.unit, scale)
 
 
 class Result(msgspec.Struct, frozen=True, kw_only=True):

@@ -39,7 +39,7 @@ def facts(result: Result) -> dict[str, str]:
         "acotui": result.versions.get("acotui"),
         "workload": result.workload,
         "input": f"{result.input.name}, {result.input.size:,} cities"
-        + (f", distances {units.rounding(scale, unit)}" if scale != 1 else ""),
+        + (f", distances {units.rounding(scale, unit)}" if scale else ""),
         "options": options_text(result.options),
         "shape": f"tuned: {result.tuned_shape}" if result.tuned_shape else "default",
         "seed": str(result.seed),
