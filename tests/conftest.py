@@ -1,15 +1,19 @@
 import multiprocessing
 import os
 import shutil
+import signal
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from functools import cache
+from pathlib import Path
 
 import on_device
 import pytest
 from hypothesis import settings
 
-from acotui.runs.discovery import discover
+from acotui.errors import DeviceError
+from acotui.runs.discovery import discover, measure
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -17,10 +21,17 @@ settings.load_profile("seeded")
 
 def pytest_configure(config):
     """Nothing is read from, or left in, the user's own caches or history."""
-    caches = tempfile.mkdtemp(prefix="acotui-tests-")
-    os.environ["XDG_CACHE_HOME"] = caches
-    os.environ["ACOTUI_HISTORY"] = f"{caches}/history"
-    config.add_cleanup(lambda: shutil.rmtree(caches, ignore_errors=True))
+    # A shell's background job inherits deafness to Ctrl-C, and would pass it on.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    folder = tempfile.mkdtemp(prefix="acotui-tests-")
+    os.environ["ACOTUI_HISTORY"] = f"{folder}/history"
+    config.add_cleanup(lambda: shutil.rmtree(folder, ignore_errors=True))
+    if not hasattr(config, "workerinput"):
+        os.environ["XDG_CACHE_HOME"] = folder
+        # Now, before the processes that share this cache load the machine.
+        for info in devices() if config.getoption("numprocesses", None) else ():
+            with suppress(DeviceError):
+                measure(info)
 
 
 @cache
@@ -92,3 +103,16 @@ def saved(tmp_path_factory):
         return folder / name
 
     return save
+
+
+@pytest.fixture
+def own_ceilings(tmp_path, monkeypatch):
+    """For a test that measures while others run, and so must not pass its ceilings on."""
+    usual, own = (
+        Path(each) / "acotui" for each in (os.environ["XDG_CACHE_HOME"], tmp_path / "own")
+    )
+    own.mkdir(parents=True)
+    for part in ("binaries", "build logs", "pocl", "cupy"):
+        (usual / part).mkdir(parents=True, exist_ok=True)
+        (own / part).symlink_to(usual / part)
+    monkeypatch.setenv("XDG_CACHE_HOME", str(own.parent))

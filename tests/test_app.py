@@ -238,7 +238,7 @@ async def test_the_profile_and_its_evidence_are_a_key_away(user):
 
 
 @in_app(size=(140, 40), device="cpu")
-async def test_measuring_shows_the_ceilings(user):
+async def test_measuring_shows_the_ceilings(user, own_ceilings):
     await user.sees("compute units")
     await user.press("m")
     await user.until(lambda: not user.session.measuring)

@@ -28,7 +28,7 @@ from acotui.workloads.ceilings.probe import Probe
 from acotui.workloads.ceilings.survey import measure_ceilings
 
 
-def test_every_ceiling_is_measured_within_its_limit_and_remembered(info):
+def test_every_ceiling_is_measured_within_its_limit_and_remembered(info, own_ceilings):
     [device] = cli_json("devices", "--measure", "--device", info.id)["devices"]
     ceilings = msgspec.convert(device["measured"], Ceilings)
     assert recall_ceilings(info) == ceilings
@@ -44,7 +44,9 @@ def test_every_ceiling_is_measured_within_its_limit_and_remembered(info):
     assert ceilings.clock == "device"
 
 
-def test_the_measurement_is_printed():
+def test_the_measurement_is_printed(
+    own_ceilings,
+):
     printed = cli("devices", "--measure", "--device", "cpu").stdout
     for text in ("theory", "FP64", "memory latency", "copy, pinned", "16 KiB", "median"):
         assert text in printed
@@ -95,7 +97,7 @@ def timers_times(device, factor):
 def run_with_faulty_timers(device, factor, ceilings):
     info = replace(device.info, measured=ceilings)
     spec, events = make_spec("aco", {}, Controls(seconds=0.3), load("galaxy"), info), []
-    with timers_times(device, factor):
+    with timers_times(device, factor), patch("acotui.runs.engine.recall_ceilings", lambda _: None):
         Engine(spec, lambda: device, events.append, SimpleQueue()).run()
     state = RunState(spec)
     for event in events:

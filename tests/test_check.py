@@ -95,12 +95,17 @@ def test_slowness_fails_against_the_baseline_unless_others_are_at_work(baseline,
 
 
 @pytest.mark.parametrize(
-    ("fault", "said"), [("fades", "its speed fell"), ("bit flipped when hot", "read back wrong")]
+    ("fault", "said"),
+    [
+        ("fades", "its speed fell"),
+        ("miscounts when hot", "a climb ended at"),
+        ("bit flipped when hot", "read back wrong"),
+    ],
 )
 def test_a_burn_shows_what_comes_with_time(fault, said):
     [check] = failed("--device", "cpu", "--burn", 2, fault=fault)["devices"]
     [problem] = failures(check)
-    assert problem["kind"] == "burn" and said in problem["cause"] and check["burn"]["gflops"]
+    assert problem["kind"] == "burn" and said in problem["cause"] and check["burn"]["climbs_per_s"]
 
 
 def test_the_memory_test_passes_in_every_form_of_team(any_form):

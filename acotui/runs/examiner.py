@@ -12,12 +12,12 @@ from acotui.devices.sensors.monitor import sensors_of
 from acotui.runs.messages import Burn, Burned, Command, Event, Examine, Passed, Rated, Turn, Waiting
 from acotui.workloads.ceilings import survey
 from acotui.workloads.exams import pattern
-from acotui.workloads.exams.answers import find_known_answer
+from acotui.workloads.exams.answers import Load, find_known_answer
 from acotui.workloads.exams.rates import Rates
 from acotui.workloads.registry import WORKLOADS
 
-_BURN_SAMPLE_SECONDS = 0.4
-# A solver leaves much of a device idle, so its turn comes seldom.
+_BURN_SAMPLE_SECONDS, _WARM_UP_SECONDS = 0.5, 0.2
+# Setting a solver up leaves the device idle, so its turn comes seldom.
 _SAMPLES_TO_A_SOLVER = 10
 
 
@@ -60,12 +60,15 @@ class _MainTests:
         return Rated(rates, vitals_of(info, self._sensors), had_rivals())
 
     def burn(self, seconds: float) -> None:
+        load, each = Load(self._device), min(_BURN_SAMPLE_SECONDS, seconds / 8)
+        load.hold(_WARM_UP_SECONDS)
         started, solvers = perf_counter(), cycle(WORKLOADS)
         for sample in count(1):
-            gflops = self._rates.load(min(_BURN_SAMPLE_SECONDS, seconds / 8))
+            speed = load.hold(each)
             vitals = vitals_of(self._device.info, self._sensors)
+            self._rates.exercise()
             self._pattern.run()
-            self._emit(Burned(perf_counter() - started, gflops, vitals))
+            self._emit(Burned(perf_counter() - started, speed, vitals))
             if perf_counter() - started >= seconds:
                 return
             if sample % _SAMPLES_TO_A_SOLVER == 0:

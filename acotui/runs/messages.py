@@ -104,7 +104,7 @@ class Rated(Message, frozen=True):
 
 class Burned(Message, frozen=True):
     seconds: float
-    gflops: float
+    climbs_per_s: float
     vitals: Vitals
 
 

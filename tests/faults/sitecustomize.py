@@ -7,6 +7,7 @@ import os
 import signal
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -40,23 +41,32 @@ def after_launches(device, kernel, act, from_launch=1):
     spoil_kernels(device, spoil)
 
 
-def flip_a_bit(device, buffer):
+@contextmanager
+def edited(device, buffer):
     from acotui.devices.device import read
 
-    values = read(device, buffer)
-    values.reshape(-1).view("u1")[0 if values.dtype.names else values.nbytes // 2] ^= 4
+    yield (values := read(device, buffer))
     with device.access(buffer, True, lambda _: None) as array:
         array[:] = values
 
 
-def slow_down(device, is_slow):
+def lengthen_results(device, buffer):
+    with edited(device, buffer) as lengths:
+        lengths[::100] += 1
+
+
+def flip_a_bit(device, buffer):
+    with edited(device, buffer) as values:
+        values.reshape(-1).view("u1")[0 if values.dtype.names else values.nbytes // 2] ^= 4
+
+
+def slow_down(device):
     from acotui.devices.timers import HostTimer
 
     def spoil(name, _, launch):
         def faulty(teams, scalars, timed):
-            times = 8 if is_slow() else 1
             return HostTimer.around(
-                lambda: [launch(teams, scalars, False) for _ in range(times)], device.finish
+                lambda: [launch(teams, scalars, False) for _ in range(8)], device.finish
             )
 
         return faulty if name == "fp32" else launch
@@ -82,12 +92,19 @@ def give_fault(device, fault):
             device, lambda name, _, launch: (lambda *_: None) if name in fault.split() else launch
         )
     elif fault in ("slow", "crowded"):
-        slow_down(device, lambda: True)
-    elif fault == "fades":
-        rounds = []
-        after_launches(device, "check_pattern", lambda buffers: rounds.append(buffers[0].nbytes))
-        # The check has two passes, and so has each sample of the burn.
-        slow_down(device, lambda: rounds.count(2**20) > 6)
+        slow_down(device)
+    elif fault in ("fades", "miscounts when hot"):
+        sizes = []
+        after_launches(device, "check_pattern", lambda buffers: sizes.append(buffers[0].nbytes))
+
+        def when_hot(buffers):
+            # The check has two passes, and so has each sample of the burn.
+            if sizes.count(2**20) > 6 and fault == "fades":
+                time.sleep(0.2)
+            elif sizes.count(2**20) > 6:
+                lengthen_results(device, buffers[-1])
+
+        after_launches(device, "climb", when_hot)
     elif fault == "crash":
         after_launches(device, "climb", lambda _: os.kill(os.getpid(), signal.SIGSEGV))
     elif fault == "hang":

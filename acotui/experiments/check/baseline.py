@@ -8,7 +8,7 @@ from typing import Annotated
 import msgspec
 
 from acotui.devices.info import DeviceInfo
-from acotui.errors import AcotuiError, InputError
+from acotui.errors import InputError
 from acotui.experiments.check.checkup import Checkup, DeviceCheck
 from acotui.runs.outputs import write_whole
 
@@ -69,8 +69,6 @@ def _expected(model: Model, checks: Sequence[DeviceCheck]) -> Expected:
 
 
 def save_baseline(checkup: Checkup, path: Path) -> None:
-    if not checkup.ok or any(check.room.other_users for check in checkup.devices):
-        raise AcotuiError(f"{path} is not written: a baseline needs idle cards that pass")
     by_model: dict[Model, list[DeviceCheck]] = {}
     for check in checkup.devices:
         by_model.setdefault(Model.of(check.device), []).append(check)

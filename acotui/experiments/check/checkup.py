@@ -28,7 +28,7 @@ class Problem(msgspec.Struct, frozen=True):
 class BurnRecord(msgspec.Struct, frozen=True):
     seconds: float = 0
     # In order. A long burn's are thinned.
-    gflops: tuple[float, ...] = ()
+    climbs_per_s: tuple[float, ...] = ()
     # From the speed at its start to that at its end, as a share.
     fall: float | None = None
     hottest_c: float | None = None

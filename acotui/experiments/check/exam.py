@@ -149,7 +149,7 @@ class Exam:
                 )
             case Burned() if check.burn:
                 self.heard_at = monotonic()
-                self._speeds.append(event.gflops)
+                self._speeds.append(event.climbs_per_s)
                 self.check = replace(
                     check, burn=_with_sample(check.burn, event, self._speeds), vitals=event.vitals
                 )

@@ -61,14 +61,14 @@ def _state_table(checkup: Checkup) -> Table:
 
 
 def _burn_table(checkup: Checkup) -> Table:
-    rows = [["burn", "GFLOP/s over time", "for", "fall", "hottest", "most power"]]
+    rows = [["burn", "speed over time", "for", "fall", "hottest", "most power"]]
     for check in checkup.devices:
-        if (burn := check.burn) and burn.gflops:
-            every = -(-len(burn.gflops) // _SPARK_WIDTH)
+        if (burn := check.burn) and burn.climbs_per_s:
+            every = -(-len(burn.climbs_per_s) // _SPARK_WIDTH)
             rows.append(
                 [
                     check.device.id,
-                    sparkline(burn.gflops[::every], _SPARK_WIDTH),
+                    sparkline(burn.climbs_per_s[::every], _SPARK_WIDTH),
                     units.elapsed(burn.seconds),
                     NONE if burn.fall is None else units.percent(burn.fall),
                     f"{burn.hottest_c:.0f} °C" if burn.hottest_c else NONE,

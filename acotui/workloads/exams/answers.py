@@ -1,36 +1,74 @@
-"""Has a solver find a tour whose length is known: cities on a circle are best taken round it."""
+"""Solvers on a problem whose answer is known: cities on a circle are best taken round it."""
 
-import msgspec
+from time import perf_counter
+
 import numpy as np
 
 from acotui.devices.device import Device
 from acotui.errors import WrongAnswerError
 from acotui.problems.generators import generate
 from acotui.workloads.meter import Meter
+from acotui.workloads.readings import Histogram
 from acotui.workloads.registry import workload_named
-from acotui.workloads.workload import Job, verify
+from acotui.workloads.workload import Job, Report, verify
 
-_CITIES = "32"
+_CITIES = 32
 # Many times what any solver has needed.
 _MOST_ADVANCES = 500
 _FEWEST_ADVANCES = 3
+# Enough to keep a GPU busy, and few enough that rounding hides no crossing.
+_CITIES_OF_LOAD = 128
+
+
+class _OnCircle:
+    """With the solver's default options, which fill the device where it can."""
+
+    def __init__(self, device: Device, name: str, size: int, seed: int) -> None:
+        self._cities, workload = generate("circle", str(size)), workload_named(name)
+        assert self._cities.points is not None
+        x, y = (self._cities.points - self._cities.points.mean(axis=0)).T
+        self.shortest = self._cities.tour_length(np.argsort(np.arctan2(y, x)))
+        self.best: int | None = None
+        job, implementation = Job(self._cities, seed), workload.implementation()
+        options = implementation.resolve(workload.options(), job, device.info)
+        self._meter = Meter(device)
+        self._meter.sample(False)
+        self._solver = implementation.start(options, job, self._meter)
+
+    def advance(self) -> Report:
+        for _ in self._solver.advance():
+            pass
+        report = self._solver.report()
+        self._meter.forget()
+        if report.improved:
+            verify(report.improved, self._cities)
+            self.best = report.improved.length
+        return report
 
 
 def find_known_answer(device: Device, name: str, seed: int = 1) -> None:
-    """With its default options, which fill the device where the solver can."""
-    cities, workload = generate("circle", _CITIES), workload_named(name)
-    assert cities.points is not None
-    x, y = (cities.points - cities.points.mean(axis=0)).T
-    shortest, best = cities.tour_length(np.argsort(np.arctan2(y, x))), None
-    job, implementation = Job(cities, seed), workload.implementation()
-    options = implementation.resolve(msgspec.convert({}, workload.options), job, device.info)
-    solver = implementation.start(options, job, Meter(device))
+    search = _OnCircle(device, name, _CITIES, seed)
     for advance in range(1, _MOST_ADVANCES):
-        for _ in solver.advance():
-            pass
-        if claim := solver.report().improved:
-            verify(claim, cities)
-            best = claim.length
-        if best == shortest and advance >= _FEWEST_ADVANCES:
+        search.advance()
+        if search.best == search.shortest and advance >= _FEWEST_ADVANCES:
             return
-    raise WrongAnswerError(f"its best tour was {best}, and the known answer is {shortest}")
+    raise WrongAnswerError(f"its best tour was {search.best}, and the answer is {search.shortest}")
+
+
+class Load:
+    """2-opt draws the most power of all our kernels, and here every climb has the same answer."""
+
+    def __init__(self, device: Device) -> None:
+        self._search, self._climbs = _OnCircle(device, "2opt", _CITIES_OF_LOAD, 1), 0
+
+    def hold(self, seconds: float) -> float:
+        """Gives climbs a second."""
+        started, before, shortest = perf_counter(), self._climbs, self._search.shortest
+        while perf_counter() - started < seconds or self._climbs == before:
+            report = self._search.advance()
+            self._climbs, ends = report.steps, report.readings.chart
+            if isinstance(ends, Histogram) and (
+                wrong := {ends.shortest, ends.longest} - {shortest}
+            ):
+                raise WrongAnswerError(f"a climb ended at {max(wrong)}, not at {shortest}")
+        return (self._climbs - before) / (perf_counter() - started)

@@ -1,7 +1,6 @@
-"""The three rates that a check judges, and the load of a burn, from the ceilings' probes."""
+"""The three rates that a check judges, from the ceilings' probes."""
 
 from dataclasses import replace
-from time import perf_counter
 
 from acotui.devices.device import Device, Program
 from acotui.devices.host import driver_threads_spread
@@ -12,7 +11,7 @@ _LAUNCH_SECONDS = 0.004
 # A processor needs more, to find a quiet moment and to see who else is at work.
 _REPEATS = {"CPU": 10}
 _CARDS_REPEATS = 5
-# A burn's launches are so many times as long, and so is the one that raises the clocks.
+# The launch that raises the clocks is so many times as long.
 _LONG = 5
 
 
@@ -41,9 +40,9 @@ class Rates:
         with driver_threads_spread(device.info):
             device.clock = "host"
             busy = self._busy.lasting(_LAUNCH_SECONDS)
-            self._long = replace(busy, rounds=min(_LONG * busy.rounds, MOST_ROUNDS))
+            long = replace(busy, rounds=min(_LONG * busy.rounds, MOST_ROUNDS))
             device.clock = "device"
-            if not host_link.timers_agree(self._long):
+            if not host_link.timers_agree(long):
                 device.clock = "host"
             compute = busy.rate(2 * busy.sum_of_round, "GFLOP/s")
             samplers = {"compute": compute, "bandwidth": self._stream, "link": self._pinned}
@@ -53,12 +52,7 @@ class Rates:
             ]
         return {name: max(repeat[name] for repeat in taken) for name in taken[0]}
 
-    def load(self, seconds: float) -> float:
-        """After `measure`. Keeps arithmetic and memory busy, and gives the GFLOP/s of the first."""
-        compute = self._long.rate(2 * self._long.sum_of_round, "GFLOP/s")
-        rates: list[float] = []
-        deadline = perf_counter() + seconds
-        while not rates or perf_counter() < deadline:
-            rates.append(compute.take())
-            self._stream.take()
-        return sorted(rates)[len(rates) // 2]
+    def exercise(self) -> None:
+        """The arithmetic units and the memory, for their sums alone."""
+        self._busy.seconds_of_round()
+        self._stream.take()
