@@ -19,6 +19,7 @@ from acotui.devices.sensors import health, sysfs
 from acotui.devices.sensors.readers import Sensors
 from acotui.experiments.check.baseline import read_baseline
 from acotui.experiments.check.census import count_gpus, problems_of_machine
+from acotui.experiments.check.checker import _one_for_each_exclusive_card
 from acotui.experiments.check.checkup import TESTS, Checkup, DeviceCheck
 from acotui.experiments.check.exam import Exam
 from acotui.experiments.check.judging import Standards, problems_of
@@ -231,12 +232,20 @@ def test_judging(facts, found):
 
 
 def test_a_card_in_use_gets_one_worker_a_share_of_what_is_free_or_none():
-    def jobs(free):
-        started, exam = [], Exam(replace(CARD, memory_bytes=2**36), Room(free, other_users=1))
+    def jobs(*room):
+        started, exam = [], Exam(replace(CARD, memory_bytes=2**36), Room(*room))
         exam.start(16, 2, lambda job: started.append(job) or SimpleNamespace(events=list), None)
         return [job.device.memory_bytes for job in started], exam.has_failed
 
-    assert (jobs(2**34), jobs(2**29)) == (([2**33], False), ([], True))
+    assert jobs(2**35, 0, 0) == ([2**34] * 4, False)
+    assert jobs(2**34, 1) == jobs(2**34, 0, 0.9) == jobs(2**34, 0, 0, True) == ([2**33], False)
+    assert jobs(2**29, None) == jobs(2**35, 1, 0, True) == ([], True)
+
+
+def test_a_card_that_takes_one_process_is_checked_through_one_api():
+    entries = [(each, Room(is_exclusive=each.hardware == CARD.hardware)) for each in SERVER.devices]
+    kept = {each.id for each, _ in _one_for_each_exclusive_card(entries)}
+    assert {each.id for each in SERVER.devices} - kept == {"opencl:3"}
 
 
 def test_vitals_come_from_nvml_and_sysfs_and_each_may_be_unknown(tmp_path, monkeypatch):

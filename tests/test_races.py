@@ -96,7 +96,7 @@ def test_a_worker_that_dies_leaves_the_others_standing(twice):
 
 
 def test_one_that_hangs_as_it_starts_holds_nobody_for_good(twice, monkeypatch):
-    monkeypatch.setattr("acotui.experiments.track.setting_up_seconds", lambda: 6)
+    monkeypatch.setattr("acotui.experiments.track.setting_up_seconds", lambda: 8)
     rules = Rules(seconds=0.2)
     acotui.run("aco", SMALL, steps=1, device=twice[0])
     lanes = lanes_for(
@@ -105,7 +105,7 @@ def test_one_that_hangs_as_it_starts_holds_nobody_for_good(twice, monkeypatch):
     race = Race(Machines(), lanes, rules).begin()
     wait_until(workers)[0].suspend()
     assert race.wait(60) and len(race.state.ranked()) == 1
-    assert "not ready within 6 s" in str([each.state.error for each in race.state.lanes])
+    assert "not ready within 8 s" in str([each.state.error for each in race.state.lanes])
 
 
 def test_reports_keep_names_as_text(twice, tmp_path):

@@ -21,6 +21,7 @@ _MEANINGS = {
         "the device ran out of memory; free some, or take a smaller input"
     ),
     "LaunchTimeout|LAUNCH_TIMEOUT": "the display's watchdog ended a launch; take a smaller input",
+    "DevicesUnavailable|DEVICE_UNAVAILABLE|DEVICE_NOT_AVAILABLE": "another process holds it",
     "INVALID_WORK_GROUP_SIZE": "a kernel's work-groups are too large here; try ACOTUI_TEAM=thread8",
     "OUT_OF_RESOURCES": "the driver ended the work, for want of memory or by its watchdog",
 }

@@ -2,6 +2,9 @@
 
 import msgspec
 
+# A desktop takes less of its card than this.
+_BUSY = 0.5
+
 
 class BusCard(msgspec.Struct, frozen=True):
     """A GPU as the system sees it, whether or not any API does."""
@@ -18,6 +21,14 @@ class Room(msgspec.Struct, frozen=True):
 
     free_bytes: int | None = None
     other_users: int | None = None
+    # From 0 to 1. In a container it shows users that cannot be counted.
+    load: float | None = None
+    # It takes one process at a time.
+    is_exclusive: bool = False
+
+    @property
+    def is_taken(self) -> bool:
+        return bool(self.other_users) or (self.load or 0) >= _BUSY
 
 
 class Vitals(msgspec.Struct, frozen=True, kw_only=True):

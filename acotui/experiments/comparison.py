@@ -8,7 +8,7 @@ import msgspec
 from acotui.experiments.breakdown import Part, parts_of, reason_for_gap
 from acotui.experiments.lanes import Finish, Lane, RaceState
 from acotui.experiments.ratios import Interval, Outcome, Ratio
-from acotui.runs.result import InputSummary, Result, result_of
+from acotui.runs.result import InputSummary, Result, result_of, summary_of
 from acotui.runs.state import RunState
 from acotui.workloads.registry import workload_named
 
@@ -149,7 +149,7 @@ def comparison_of(race: RaceState) -> Comparison:
     others = [each.outcome for each in ranking[1:] if each.rank]
     return Comparison(
         workload=spec.workload,
-        input=InputSummary(spec.cities.name, spec.cities.size),
+        input=summary_of(spec.cities),
         ranking=ranking,
         winner=ranking[0].entry if others and set(others) == {"slower"} else None,
         target=target_of(race),

@@ -17,7 +17,7 @@ from acotui.experiments.race import Race
 from acotui.experiments.ratios import Interval, Ratio
 from acotui.runs.controls import Controls
 from acotui.runs.machines import Machines
-from acotui.runs.result import InputSummary
+from acotui.runs.result import InputSummary, summary_of
 from acotui.runs.spec import make_spec
 from acotui.workloads import tuned
 from acotui.workloads.registry import workload_named
@@ -84,7 +84,7 @@ class Tuner(Experiment[Tuning]):
         self._shapes, sizes = tuned.shapes_for(device, workload), tuned.sizes_like(cities.size)
         self._state = Tuning(
             workload=task.workload,
-            input=InputSummary(cities.name, cities.size),
+            input=summary_of(cities),
             device=device,
             shapes=len(self._shapes),
             chosen=spec.shape,

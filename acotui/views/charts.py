@@ -14,7 +14,7 @@ from acotui.views.palette import Palette
 from acotui.views.text import Line, flowed, span
 
 _ROWS_PER_LABEL = 3
-_MOST_MARKED_POINTS = 40
+_MOST_MARKED_POINTS = 12
 
 
 class Curve(NamedTuple):
@@ -27,9 +27,16 @@ class Chart(NamedTuple):
     title: str
     across: str
     curves: Sequence[Curve]
+    # Its points are settings that were chosen, each worth a mark.
+    is_discrete: bool = False
 
     def logarithms(self) -> list[Floats]:
         return [np.log10(np.maximum(np.array(each.points, float), 1e-9)) for each in self.curves]
+
+    def measured_places(self) -> list[float]:
+        """Across, as logarithms, if the curves have few enough points to mark each."""
+        places = np.unique(np.concatenate(self.logarithms())[:, 0])
+        return places.tolist() if self.is_discrete and len(places) <= _MOST_MARKED_POINTS else []
 
 
 def ticks_between(low: float, high: float) -> list[float]:
@@ -63,14 +70,13 @@ def plot(chart: Chart, palette: Palette, width: int, height: int) -> list[Line]:
     placed = [(curve - low) / reach * (canvas.width - 1, canvas.height - 1) for curve in curves]
     for ink, points in reversed(list(enumerate(placed))):
         canvas.path(points, ink)
-    xs = np.unique(every[:, 0]).tolist()
-    is_sparse = len(xs) <= _MOST_MARKED_POINTS and len(every) <= len(curves) * len(xs)
-    for ink, points in enumerate(placed if is_sparse else ()):
+    places = chart.measured_places()
+    for ink, points in enumerate(placed if places else ()):
         for x, y in points.tolist():
             canvas.mark((x, y), "●", ink)
     labelled = np.linspace(0, rows - 1, 2 + (rows - 2) // _ROWS_PER_LABEL).round().astype(int)
     labels = {
         row: tick_label(low[1] + reach[1] * (1 - row / (rows - 1))) for row in labelled.tolist()
     }
-    across = xs if is_sparse else ticks_between(low[0], high[0])
+    across = places or ticks_between(low[0], high[0])
     return framed(canvas, labels, {(x - low[0]) / reach[0]: tick_label(x) for x in across}, palette)

@@ -13,6 +13,7 @@ from acotui.devices.health import BusCard, Room, Vitals
 from acotui.devices.info import DeviceInfo
 from acotui.devices.nvidia import ask
 from acotui.devices.sensors import nvml, sysfs
+from acotui.devices.sensors.monitor import sensors_of
 from acotui.devices.sensors.readers import Sensors, attempt, within
 from acotui.devices.sensors.sysfs import number, text_of
 
@@ -56,13 +57,18 @@ def _folder(info: DeviceInfo) -> Path:
 def room_on(info: DeviceInfo) -> Room:
     if info.shares_host_memory:
         return Room(psutil.virtual_memory().available)
+    load = within(0, 1, sensors_of(info, companions=0).load)
     if card := _nvidia_card(info):
         memory = ask(pynvml.nvmlDeviceGetMemoryInfo, card)
+        mode = ask(pynvml.nvmlDeviceGetComputeMode, card)
         return Room(
-            memory.free if memory else None, attempt(lambda: nvml.computing_processes(card))
+            memory.free if memory else None,
+            attempt(lambda: nvml.computing_processes(card)),
+            load,
+            is_exclusive=mode == pynvml.NVML_COMPUTEMODE_EXCLUSIVE_PROCESS,
         )
     total, used = (number(_folder(info), f"mem_info_vram_{name}")() for name in ("total", "used"))
-    return Room(int(total - used) if total and used is not None else None)
+    return Room(int(total - used) if total and used is not None else None, load=load)
 
 
 def _of_nvidia(card: Any) -> Vitals:

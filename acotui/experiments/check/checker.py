@@ -29,6 +29,19 @@ _PAUSES = (0.1, 0.3, 0.6)
 _PATIENCE = 0.5
 
 
+def _one_for_each_exclusive_card(
+    entries: list[tuple[DeviceInfo, Room]],
+) -> list[tuple[DeviceInfo, Room]]:
+    """A second API could not open such a card."""
+    by_speed = sorted((device for device, _ in entries), key=likely_speed)
+    first = {device.hardware: device.id for device in by_speed}
+    return [
+        (each, room)
+        for each, room in entries
+        if not room.is_exclusive or first[each.hardware] == each.id
+    ]
+
+
 class Checker(Experiment[Checkup]):
     def __init__(
         self,
@@ -126,8 +139,9 @@ class Checker(Experiment[Checkup]):
             self._machines.inventory_of(host), found.cards, self._standards, self._is_whole
         )
         self._problems += [replace(each, host=host) for each in problems]
-        sharers = Counter(device.hardware or device.id for device in devices)
-        for device, room in zip(devices, found.rooms, strict=True):
+        entries = _one_for_each_exclusive_card(list(zip(devices, found.rooms, strict=True)))
+        sharers = Counter(device.hardware or device.id for device, _ in entries)
+        for device, room in entries:
             self._exams.append(exam := Exam(device, room))
             start = partial(self._machines.worker, host)
             exam.start(

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from math import inf
 from queue import SimpleQueue
 from statistics import median
 from time import monotonic
@@ -53,11 +54,20 @@ def _with_sample(burn: BurnRecord, sample: Burned, speeds: list[float]) -> BurnR
     )
 
 
+def _why_no_room(device: DeviceInfo, room: Room, share: int) -> str | None:
+    if room.is_exclusive and room.is_taken:
+        return "it takes one process at a time, and has one"
+    free = inf if room.free_bytes is None or device.shares_host_memory else room.free_bytes
+    if share < _ROOM_OF_WORKER and free < device.memory_bytes / 2:
+        return f"others leave only {free / 2**20:,.0f} MiB of its memory"
+    return None
+
+
 class Exam:
     """The first worker is the main one. Others only take solvers off it, to compile sooner."""
 
     def __init__(self, device: DeviceInfo, room: Room) -> None:
-        self.check = DeviceCheck(device, room=room, is_in_use=bool(room.other_users))
+        self.check = DeviceCheck(device, room=room, is_in_use=room.is_taken)
         self.heard_at, self.ratings = monotonic(), 0
         self._workers: list[Worker] = []
         # By worker, the tests that it has yet to report on.
@@ -82,23 +92,19 @@ class Exam:
     ) -> None:
         """`sharers` are the entries for its hardware, which split the room on it."""
         device, room = self.check.device, self.check.room
-        free = min(
-            room.free_bytes if room.free_bytes is not None else device.memory_bytes,
-            device.memory_bytes,
-        )
-        if room.other_users and free < sharers * _ROOM_OF_WORKER:
-            cause = f"it is not checked: others leave only {free / 2**20:,.0f} MiB of its memory"
-            self._fail(Problem("fail", "room", cause, "check it again when it is free"))
+        free = min(device.memory_bytes, inf if room.free_bytes is None else room.free_bytes)
+        share = int(free) // sharers
+        if lack := _why_no_room(device, room, share):
+            self._fail(
+                Problem("fail", "room", f"it is not checked: {lack}", "check it when it is free")
+            )
             return
-        count = (
-            1
-            if room.other_users
-            else max(1, min(most_workers, free // sharers // (2 * _ROOM_OF_WORKER)))
-        )
+        fitting = 1 if room.is_taken or room.is_exclusive else share // (2 * _ROOM_OF_WORKER)
+        count = max(1, min(most_workers, fitting))
         jobs = ["main", *WORKLOADS]
         for index in range(min(count, len(jobs))):
             solvers = tuple(name for name in jobs[index::count] if name in WORKLOADS)
-            job = Examine(replace(device, memory_bytes=free // sharers), not index, solvers)
+            job = Examine(replace(device, memory_bytes=share), not index, solvers)
             self._workers.append(new_worker(job))
             self._pending.append([*(() if index else MAIN_TESTS), *solvers])
             self._busy.add(index)
@@ -118,7 +124,7 @@ class Exam:
         self._order("rates", Turn())
 
     def burn(self, seconds: float) -> None:
-        if self.check.room.other_users:
+        if self.check.room.is_taken:
             cause = "it is not put under load, since others use it"
             self._fail(Problem("fail", "burn", cause, "burn it when it is free"))
             return
@@ -131,6 +137,7 @@ class Exam:
         check = self.check
         match event:
             case Passed(test, tested_bytes):
+                self.heard_at = monotonic()
                 self._pending[index].remove(test)
                 tested_bytes = max(tested_bytes, check.memory_tested_bytes)
                 self.check = replace(
@@ -144,7 +151,7 @@ class Exam:
                     check,
                     rates=best,
                     vitals=vitals,
-                    is_in_use=in_use or bool(check.room.other_users),
+                    is_in_use=in_use or check.room.is_taken,
                     passed=tuple(dict.fromkeys((*check.passed, "rates"))),
                 )
             case Burned() if check.burn:

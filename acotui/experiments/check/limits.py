@@ -26,5 +26,5 @@ class CheckLimits(msgspec.Struct, frozen=True, kw_only=True):
         float, Meta(ge=0, le=10**7, description="Then hold full load for so many seconds.")
     ] = 0
     deadline: Annotated[
-        float, Meta(ge=1, le=10**5, description="Seconds after which a device has hung.")
-    ] = 30
+        float, Meta(ge=1, le=10**5, description="A test that takes so many seconds has hung.")
+    ] = 20

@@ -71,7 +71,11 @@ def _conclusions(found: Comparison) -> list[str]:
 
 
 def _ranking(found: Comparison, colours: list[str]) -> Table:
-    target = f"to {units.tour_length(found.target)}" if found.target is not None else "to target"
+    target = (
+        f"to {units.tour_length(found.target, found.input.unit)}"
+        if found.target is not None
+        else "to target"
+    )
     rows = [["entry", "a step", "time", "95% interval", "steps/s", target, "energy"]]
     ranks = [each.rank for each in found.ranking]
     for each in found.ranking:

@@ -113,7 +113,7 @@ def _chart(
         Curve(curve.name, plotted(curve), colour)
         for curve, colour in zip(curves, colours, strict=True)
     ]
-    return Chart(title, _unit(sweep.axis), drawn)
+    return Chart(title, _unit(sweep.axis), drawn, is_discrete=True)
 
 
 def _method(sweep: Sweep) -> list[str]:

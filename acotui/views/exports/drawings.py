@@ -65,7 +65,7 @@ def tour(state: RunState) -> str:
 
 def log_plot(chart: Chart) -> str:
     """A curve of a single point is drawn as a labelled dot."""
-    (title, across, curves), logs = chart, chart.logarithms()
+    (title, across, curves, _), logs = chart, chart.logarithms()
     low, high = np.concatenate(logs).min(axis=0), np.concatenate(logs).max(axis=0)
     margin = np.maximum(0.04 * (high - low), 0.01)
 
@@ -75,7 +75,7 @@ def log_plot(chart: Chart) -> str:
 
     (left, bottom), (right, top) = _PLOT_CORNER.tolist(), (_PLOT_CORNER + _PLOT_ROOM).tolist()
     parts = [_text((left + right) / 2, bottom + 34, across, "middle")]
-    for tick in ticks_between(low[0], high[0]):
+    for tick in chart.measured_places() or ticks_between(low[0], high[0]):
         x = at((tick, 0))[0]
         parts.append(_line(np.array([(x, top), (x, bottom)]), PAPER.surface, 1))
         parts.append(_text(x, bottom + 16, tick_label(tick), "middle"))
