@@ -7,7 +7,14 @@ from acotui.errors import AcotuiError, DeviceError, DownloadError, InputError
 
 if TYPE_CHECKING:
     from acotui.api import (
+        Checkup,
+        Comparison,
+        DeviceInfo,
+        Difference,
+        Result,
         RunError,
+        Sweep,
+        Tuning,
         check,
         compare,
         diff,
@@ -22,13 +29,6 @@ if TYPE_CHECKING:
         sweep,
         tune,
     )
-    from acotui.devices.info import DeviceInfo
-    from acotui.experiments.check.checkup import Checkup
-    from acotui.experiments.comparison import Comparison
-    from acotui.experiments.difference import Difference
-    from acotui.experiments.sweep import Sweep
-    from acotui.experiments.tuning import Tuning
-    from acotui.runs.result import Result
 
 __all__ = [
     "AcotuiError",

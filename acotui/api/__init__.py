@@ -1,0 +1,36 @@
+"""The command line's operations, for Python. They block, and need no event loop of their own."""
+
+from acotui.api.experiments import check, compare, sweep, tune
+from acotui.api.records import diff, export, history, replay, show
+from acotui.api.runs import RunError, fetch, length, list_devices, run
+from acotui.devices.info import DeviceInfo
+from acotui.experiments.check.checkup import Checkup
+from acotui.experiments.comparison import Comparison
+from acotui.experiments.difference import Difference
+from acotui.experiments.sweep import Sweep
+from acotui.experiments.tuning import Tuning
+from acotui.runs.result import Result
+
+__all__ = [
+    "Checkup",
+    "Comparison",
+    "DeviceInfo",
+    "Difference",
+    "Result",
+    "RunError",
+    "Sweep",
+    "Tuning",
+    "check",
+    "compare",
+    "diff",
+    "export",
+    "fetch",
+    "history",
+    "length",
+    "list_devices",
+    "replay",
+    "run",
+    "show",
+    "sweep",
+    "tune",
+]
