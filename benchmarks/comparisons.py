@@ -19,7 +19,7 @@ WORKLOADS = ("aco", "ga", "2opt")
 
 
 def seconds_of_command(workload, cache):
-    caches = dict.fromkeys(("XDG_CACHE_HOME", "CUPY_CACHE_DIR", "CUDA_CACHE_PATH"), cache)
+    caches = dict.fromkeys(("XDG_CACHE_HOME", "CUDA_CACHE_PATH"), cache)
     command = [sys.executable, "-P", "-m", "acotui", "compare", workload]
     started = perf_counter()
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL, env=os.environ | caches)

@@ -16,7 +16,7 @@ from acotui.tui.requests import Request
 from acotui.workloads.options import Option, Tour, options_of, parse_options
 from acotui.workloads.registry import WORKLOADS
 
-_INPUT_HELP = "A TSPLIB file, a sample, or a generator such as random:500."
+_INPUT_HELP = "A TSPLIB or CSV file, a sample, or a generator such as random:500."
 
 
 class Field(Horizontal):
