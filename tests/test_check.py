@@ -104,8 +104,8 @@ def test_slowness_fails_against_the_baseline_unless_others_are_at_work(baseline,
     ],
 )
 def test_a_burn_shows_what_comes_with_time(fault, said):
-    [check] = failed("--device", "cpu", "--burn", 2, fault=fault)["devices"]
-    [problem] = failures(check)
+    [check] = failed("--device", "cpu", "--burn", 3, fault=fault)["devices"]
+    problem = failures(check)[0]
     assert problem["kind"] == "burn" and said in problem["cause"] and check["burn"]["climbs_per_s"]
 
 

@@ -107,6 +107,11 @@ def test_steps_that_finish_in_waves_are_timed_by_their_effort():
     assert second.interval == pytest.approx((1.1, 1.1), rel=0.025)
 
 
+def test_a_race_in_which_nobody_finishes_a_step_has_failed():
+    race = RaceState(Rules(seconds=1), (Lane("a", SAMPLE, retired="too slow"),), finish="failed")
+    assert "no entry finished a step" in comparison_of(race).errors[0]
+
+
 def test_a_moments_noise_parts_no_ranks():
     assert [each.rank for each in compared(lane("a", [1e-3]), lane("b", [3e-3])).ranking] == [1, 1]
 

@@ -141,6 +141,8 @@ def _errors(race: RaceState) -> tuple[str, ...]:
             for a, b in combinations(race.lanes, 2)
             if (step := a.first_difference(b))
         ]
+    if race.finish == "failed" and not found:
+        found.append("no entry finished a step; give more seconds, or a smaller input")
     return (*race.absences, *found)
 
 

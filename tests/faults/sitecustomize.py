@@ -99,9 +99,9 @@ def give_fault(device, fault):
 
         def when_hot(buffers):
             # The check has two passes, and so has each sample of the burn.
-            if sizes.count(2**20) > 6 and fault == "fades":
+            if sizes.count(2**20) > 4 and fault == "fades":
                 time.sleep(0.2)
-            elif sizes.count(2**20) > 6:
+            elif sizes.count(2**20) > 4:
                 lengthen_results(device, buffers[-1])
 
         after_launches(device, "climb", when_hot)

@@ -60,7 +60,7 @@ def _versus(first: Standing, other: Standing) -> str:
 def _conclusions(found: Comparison) -> list[str]:
     ranked = [each for each in found.ranking if each.rank]
     if not ranked:
-        return ["No entry finished a step."] if found.ending else []
+        return ["There is nothing to rank."] if found.ending else []
     if len(ranked) == 1 and (found.errors or len(found.ranking) > 1):
         return [f"Only {ranked[0].entry} has a time, so there is nothing to rank."]
     if len(ranked) == 1 and found.ending:
