@@ -43,11 +43,12 @@ News = tuple["Exam", int, Event]
 def _with_sample(burn: BurnRecord, sample: Burned, speeds: list[float]) -> BurnRecord:
     # Medians of a few at each end, so that one disturbed sample is no fall.
     some = min(len(speeds) // 3, 9)
+    at_first = median(speeds[:some]) if some else 0
     vitals, every = sample.vitals, -(-len(speeds) // _MOST_BURN_SAMPLES)
     return BurnRecord(
         sample.seconds,
         tuple(speeds[::every]),
-        max(0, 1 - median(speeds[-some:]) / median(speeds[:some])) if some else None,
+        max(0, 1 - median(speeds[-some:]) / at_first) if at_first else None,
         max(filter(None, (burn.hottest_c, vitals.temperature_c)), default=None),
         max(filter(None, (burn.most_power_w, vitals.power_w)), default=None),
         tuple(dict.fromkeys((*burn.throttle_reasons, *(vitals.throttle_reasons or ())))),

@@ -59,16 +59,26 @@ class Load:
     """2-opt draws the most power of all our kernels, and here every climb has the same answer."""
 
     def __init__(self, device: Device) -> None:
-        self._search, self._climbs = _OnCircle(device, "2opt", _CITIES_OF_LOAD, 1), 0
+        self._search = _OnCircle(device, "2opt", _CITIES_OF_LOAD, 1)
+        self._climbs = self._effort = 0.0
 
     def hold(self, seconds: float) -> float:
         """Gives climbs a second."""
-        started, before, shortest = perf_counter(), self._climbs, self._search.shortest
-        while perf_counter() - started < seconds or self._climbs == before:
+        started, before, shortest = (
+            perf_counter(),
+            (self._climbs, self._effort),
+            self._search.shortest,
+        )
+        while True:
             report = self._search.advance()
-            self._climbs, ends = report.steps, report.readings.chart
+            ends = report.readings.chart
             if isinstance(ends, Histogram) and (
                 wrong := {ends.shortest, ends.longest} - {shortest}
             ):
                 raise WrongAnswerError(f"a climb ended at {max(wrong)}, not at {shortest}")
-        return (self._climbs - before) / (perf_counter() - started)
+            if (taken := perf_counter() - started) >= seconds:
+                break
+        self._climbs, self._effort = report.steps + report.in_hand, report.effort
+        if self._effort == before[1]:
+            raise WrongAnswerError("it did no work")
+        return max(self._climbs - before[0], 0) / taken
