@@ -61,7 +61,7 @@ def compare(
     devices = listed(devices) + listed(options.pop("device", None))
     order = Order(workload, [input], names_of(devices), options, controls)
     _check(order, report, path_of(out))
-    with machines_for(on, launcher, remote_acotui, listed(devices)) as machines:
+    with machines_for(on, launcher, remote_acotui, devices) as machines:
         race = new_race(machines, order, tolerance)
         _conduct(race, report, lambda state: on_progress and on_progress(comparison_of(state)))
     if out:
@@ -102,7 +102,7 @@ def sweep(
         {"seed": seed, "steps": steps, "seconds": seconds},
     )
     _check(order, report)
-    named = listed(devices) + listed(vary.get("device") if isinstance(vary, Mapping) else None)
+    named = devices + listed(vary.get("device") if isinstance(vary, Mapping) else None)
     with machines_for(on, launcher, remote_acotui, named) as machines:
         sweeper = new_sweep(machines, order, vary or {}, jobs, fresh)
         _conduct(sweeper, report, on_progress or bool)
@@ -159,9 +159,7 @@ def check(
     check_outputs(None, path_of(report), path_of(save_baseline))
     devices = listed(devices)
     limits = {"expect": expect, "tolerance": tolerance, "burn": burn, "deadline": deadline}
-    with machines_for(
-        on, launcher, remote_acotui, listed(devices), only_those=not devices
-    ) as machines:
+    with machines_for(on, launcher, remote_acotui, devices, only_those=not devices) as machines:
         checker = new_checker(machines, names_of(devices), limits, path_of(baseline), strict)
         _conduct(checker, report, on_progress or bool)
     if save_baseline and checker.state.ok:

@@ -6,6 +6,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from itertools import cycle, repeat
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,7 @@ _LARGE_BYTES = 2**26
 _THREAD_COUNT_VARIABLES = ("POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT", "DPCPP_CPU_NUM_CUS")
 
 
+@cache
 def machine_identity() -> str:
     """Containers on one machine have names of their own, but share its boot."""
     try:
@@ -45,10 +47,10 @@ def cpu_specs(driver_clock_mhz: float | None) -> dict[str, Any]:
 def cache_sizes(cpu: Path) -> dict[str, int]:
     """The data caches that one core sees, from Linux's sysfs."""
     sizes = {}
-    for cache in cpu.glob("cache/index*"):
+    for folder in cpu.glob("cache/index*"):
         try:
             level, kind, size = (
-                (cache / name).read_text().strip() for name in ("level", "type", "size")
+                (folder / name).read_text().strip() for name in ("level", "type", "size")
             )
             if kind != "Instruction" and level in ("1", "2", "3"):
                 sizes[f"l{level}_cache_bytes"] = int(size.removesuffix("K")) * 1024

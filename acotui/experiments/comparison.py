@@ -133,14 +133,19 @@ def _warnings(race: RaceState) -> tuple[str, ...]:
     return tuple(found)
 
 
+def disagreements_of(race: RaceState) -> list[str]:
+    if not (workload_named(race.workload).is_exact and race.finish):
+        return []
+    return [
+        f"{a.label} and {b.label} must find the same tours, and differ from step {step:,}"
+        for a, b in combinations(race.lanes, 2)
+        if (step := a.first_difference(b))
+    ]
+
+
 def _errors(race: RaceState) -> tuple[str, ...]:
     found = [f"{lane.label} failed: {lane.state.error}" for lane in race.lanes if lane.state.error]
-    if workload_named(race.workload).is_exact and race.finish:
-        found += [
-            f"{a.label} and {b.label} must find the same tours, and differ from step {step:,}"
-            for a, b in combinations(race.lanes, 2)
-            if (step := a.first_difference(b))
-        ]
+    found += disagreements_of(race)
     if race.finish == "failed" and not found:
         found.append("no entry finished a step; give more seconds, or a smaller input")
     return (*race.absences, *found)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from acotui.experiments.axes import Cell, Value
-from acotui.experiments.comparison import comparison_of
+from acotui.experiments.comparison import comparison_of, disagreements_of
 from acotui.experiments.lanes import RaceState
 from acotui.experiments.ratios import Interval
 from acotui.problems.generators import GENERATORS
@@ -51,7 +51,7 @@ def unmeasured(index: int, cell: Cell, device: str, error: str) -> Point:
 
 def points_of(index: int, cell: Cell, race: RaceState) -> list[Point]:
     found, points = comparison_of(race), []
-    disagreements = [error for error in found.errors if "the same tours" in error]
+    disagreements = disagreements_of(race)
     for standing in sorted(found.ranking, key=lambda each: each.run):
         run = found.runs[standing.run]
         heaviest = max(standing.parts, key=lambda part: part.ms_per_step, default=None)
@@ -105,13 +105,15 @@ def _family(point: Point) -> str:
 
 def curves_of(points: Sequence[Point], axis: str | None) -> list[Curve]:
     timed = [point for point in points if point.ms_per_step]
+    # Under a scheduler, one id can stand for several models.
+    models: dict[str, set[str]] = {}
+    for point in timed:
+        models.setdefault(point.device, set()).add(point.device_name)
 
     def setting(point: Point) -> dict[str, object]:
         where = _family(point) if axis == "size" else point.input
-        # Under a scheduler, one id can stand for several models.
-        models = {each.device_name for each in timed if each.device == point.device}
         rest = {f"{name}=": value for name, value in point.values.items() if name != axis}
-        return {"": where, "on ": point.device_name * (len(models) > 1), **rest}
+        return {"": where, "on ": point.device_name * (len(models[point.device]) > 1), **rest}
 
     settings = list(map(setting, timed))
     varying = (

@@ -76,10 +76,11 @@ class Machines:
     def inventory_for(self, wanted: Iterable[str | None] = ()) -> Inventory:
         """Work that may be meant for a machine must not go to another because that is missing."""
         self.connect()
-        present = {each.id for each in self.inventory.devices if each.host not in self.faults}
+        inventory, faults = self.inventory, self.faults
+        present = {each.id for each in inventory.devices if each.host not in faults}
         if not (names := set(wanted)) or not names <= present:
             self.check_connected()
-        return self.inventory
+        return inventory
 
     def check_connected(self) -> None:
         if faults := self.faults:

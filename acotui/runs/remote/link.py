@@ -119,13 +119,16 @@ class Link:
     def _fail(self, fault: str) -> None:
         if self.fault is None:
             self.fault = fault
-            for inbox in list(self._inboxes.values()):
-                inbox.put(self._ending())
+            self._end_workers()
             self.settled.set()
             self._hang_up()
 
     def _ending(self) -> Ended:
         return Ended("failed", self.fault)
+
+    def _end_workers(self) -> None:
+        for inbox in list(self._inboxes.values()):
+            inbox.put(self._ending())
 
     def _hang_up(self) -> None:
         """The relay leaves when its input closes. A launcher that still queues must be told."""
@@ -141,8 +144,7 @@ class Link:
 
     def close(self) -> None:
         self.fault = self.fault or "the connection was closed"
-        for inbox in list(self._inboxes.values()):
-            inbox.put(self._ending())
+        self._end_workers()
         self._hang_up()
 
     def worker(self, job: Command) -> Worker:

@@ -56,7 +56,7 @@ def find_known_answer(device: Device, name: str, seed: int = 1) -> None:
 
 
 class Load:
-    """2-opt draws the most power of all our kernels, and here every climb has the same answer."""
+    """2-opt draws more power than the probes, and here every climb has the same answer."""
 
     def __init__(self, device: Device) -> None:
         self._search = _OnCircle(device, "2opt", _CITIES_OF_LOAD, 1)
@@ -64,11 +64,8 @@ class Load:
 
     def hold(self, seconds: float) -> float:
         """Gives climbs a second."""
-        started, before, shortest = (
-            perf_counter(),
-            (self._climbs, self._effort),
-            self._search.shortest,
-        )
+        started, shortest = perf_counter(), self._search.shortest
+        climbs_before, effort_before = self._climbs, self._effort
         while True:
             report = self._search.advance()
             ends = report.readings.chart
@@ -79,6 +76,6 @@ class Load:
             if (taken := perf_counter() - started) >= seconds:
                 break
         self._climbs, self._effort = report.steps + report.in_hand, report.effort
-        if self._effort == before[1]:
+        if self._effort == effort_before:
             raise WrongAnswerError("it did no work")
-        return max(self._climbs - before[0], 0) / taken
+        return max(self._climbs - climbs_before, 0) / taken
