@@ -75,8 +75,9 @@ def launch_all(info, jobs):
     climbers.next_slice = lambda *_: ALLOWANCE
     for _, source, name, options, before, sampled in jobs:
         workload, job, meter = workload_named(name), Job(load(source)), Meter(device, info.measured)
-        module = workload.implementation()
-        resolved = module.resolve(parse_options(workload.options, options), job, info)
+        given = parse_options(workload.options, options)
+        module = workload.implementation(given)
+        resolved = module.resolve(given, job, info)
         solver = module.start(resolved, job, meter)
         for _ in range(before):
             list(solver.advance())

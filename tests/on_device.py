@@ -60,7 +60,7 @@ def run_colony(
     slicer.LONGEST_SECONDS = slice_seconds
     plan._MOST_CITIES_UNBOUNDED = prune_from
     meter = Meter(device)
-    resolved = colony.resolve(AcoOptions(**options), Job(cities), device.info)
+    resolved = colony.resolve(AcoOptions(algorithm="as", **options), Job(cities), device.info)
     solver = colony.start(resolved, Job(cities, seed), meter)
     size, ants, city_at = cities.size, solver.plan.round_ants, solver.city_at
     place_of = np.argsort(city_at)
@@ -148,7 +148,8 @@ def run_islands(device, cities, epochs, seed=1, slice_seconds=0.04, table=True, 
     islands.TABLE_UP_TO = 10**9 * table
     islands._STEP_CITIES = 2**15 if slice_seconds else 1
     meter, job = Meter(device), Job(cities, seed)
-    solver = islands.start(islands.resolve(GeneticOptions(**options), job, device.info), job, meter)
+    given = GeneticOptions(**{"crossover": "order", **options})
+    solver = islands.start(islands.resolve(given, job, device.info), job, meter)
     history = []
     for epoch in range(epochs + 1):
         list(solver.advance() if epoch else [])

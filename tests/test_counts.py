@@ -62,8 +62,9 @@ def by_name(meter, steps, workload, cities, bounded=False, formula=False, **opti
     colony_plan._MOST_CITIES_UNBOUNDED = 1 if bounded else 10**9
     islands.TABLE_UP_TO = 0 if formula else 10**9
     workload, job = workload_named(workload), Job(load(cities), steps=steps)
-    module = workload.implementation()
-    resolved = module.resolve(parse_options(workload.options, options), job, meter.device.info)
+    given = parse_options(workload.options, options)
+    module = workload.implementation(given)
+    resolved = module.resolve(given, job, meter.device.info)
     return module.start(resolved, job, meter)
 
 

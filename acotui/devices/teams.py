@@ -71,6 +71,10 @@ class TeamShape:
         }
 
 
+# A device's own team is not known before it is opened; none pads more than this one.
+WIDEST_TEAM = TeamShape("subgroup", 64)
+
+
 def nvidia_shapes(architecture: int) -> dict[str, TeamShape]:
     nvidia = (("NVIDIA_ARCHITECTURE", architecture),)
     return {

@@ -67,7 +67,7 @@ class Engine:
         workload = workload_named(spec.workload)
         options = msgspec.convert(spec.options, workload.options)
         self._meter = Meter(device, ceilings)
-        self._solver = workload.implementation().start(options, spec.job, self._meter)
+        self._solver = workload.implementation(options).start(options, spec.job, self._meter)
         self._meter.forget()
         emit(Built(self._meter.build_log))
         self._books = Bookkeeper(self._meter)

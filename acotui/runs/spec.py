@@ -83,5 +83,5 @@ def make_spec(
         origin=origin_now(source, brought and brought[1]),
         shape=shape or tuned.recall(device, workload, asdict(parsed), cities.size),
     )
-    resolved = workload.implementation().resolve(parsed, spec.job, device)
+    resolved = workload.implementation(parsed).resolve(parsed, spec.job, device)
     return replace(spec, options=asdict(resolved))

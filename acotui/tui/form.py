@@ -25,11 +25,6 @@ class Field(Horizontal):
         self.help = help
 
 
-def _choice(words: tuple[str, ...], value: str, id: str) -> Select[str]:
-    choices = [(word, word) for word in words]
-    return Select(choices, value=value, allow_blank=False, compact=True, id=id)
-
-
 class LaunchForm(VerticalScroll, can_focus=False):
     BORDER_TITLE = "Launch"
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -78,10 +73,10 @@ class LaunchForm(VerticalScroll, can_focus=False):
     @staticmethod
     def _control(option: Option, value: Any, unset: str) -> Widget:
         id, text = f"option-{option.name}", "" if value is None else str(value)
-        if option.kind is bool:
-            return _choice(("true", "false"), text.lower(), id)
-        if isinstance(option.kind, tuple):
-            return _choice(option.kind, text, id)
+        if option.kind is bool or isinstance(option.kind, tuple):
+            words = option.kind if isinstance(option.kind, tuple) else ("true", "false")
+            choices = [(unset, "")] * (option.default is None) + [(word, word) for word in words]
+            return Select(choices, value=text.lower(), allow_blank=False, compact=True, id=id)
         if option.kind is Tour:
             unset = "random"
         placeholder = unset if option.default is None else str(option.default)

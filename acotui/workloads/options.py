@@ -2,12 +2,12 @@
 
 import math
 import numbers
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from typing import Any, NamedTuple, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 import msgspec
-from msgspec import inspect
+from msgspec import Meta, inspect
 
 from acotui.errors import InputError
 
@@ -15,6 +15,14 @@ S = TypeVar("S", bound=msgspec.Struct)
 
 # A tour that the user brings. It reaches the workload as the job's start, and leaves its name here.
 Tour = str
+Growth = Annotated[
+    int,
+    Meta(
+        ge=0,
+        le=10,
+        description="So many restarts double the tours. By default, up to 4 unless those are set.",
+    ),
+]
 
 
 class Option(NamedTuple):
@@ -70,6 +78,13 @@ def parse_options(struct: type[S], given: Mapping[str, Any]) -> S:
         if value is not None and str(value).strip():
             values[name] = _parsed(known[name], value)
     return struct(**values)
+
+
+def refuse_given(options: msgspec.Struct, names: Iterable[str], method: str) -> None:
+    """For options that only another method has."""
+    for name in names:
+        if getattr(options, name) is not None:
+            raise InputError(f"{name} is an option of {method} only")
 
 
 def tour_option_names(struct: type[msgspec.Struct]) -> list[str]:

@@ -3,6 +3,8 @@
 from typing import Literal
 
 import msgspec
+import numpy as np
+from numpy.typing import NDArray
 
 from acotui.problems.cities import Integers
 
@@ -66,3 +68,12 @@ class Milestones:
             due.append(step)
             self._next = int(step * self._SPACING) + 1
         return due
+
+    def series(self, steps: range, tallies: NDArray[np.void]) -> tuple[Series, ...]:
+        """The best and the mean of those steps, from a ring that has a tally of each."""
+        due = np.array(self.among(steps), np.int64)
+        chosen = tallies[due % len(tallies)]
+        return tuple(
+            Series(name, tuple(zip((due + 1).tolist(), map(float, chosen[name]), strict=True)))
+            for name in ("best", "mean")
+        )

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, cast
 
@@ -92,13 +92,16 @@ class Workload:
     title: str
     step_name: str
     options: type[msgspec.Struct]
-    module: str
+    # Names the module that implements the method which the options choose.
+    module_for: Callable[[Any], str]
     # Its sums are exact, so every device and form of team gives the same answers.
     is_exact: bool = False
     # No step depends on another, so any of them stand for all.
     has_independent_steps: bool = False
     # Options that share the work out, and never change it.
     sharing_options: tuple[str, ...] = ()
+    # The options of its known-answer test, where the defaults would find that with too little work.
+    exam_options: Mapping[str, Any] = field(default_factory=dict)
 
-    def implementation(self) -> Implementation:
-        return cast(Implementation, import_module(self.module))
+    def implementation(self, options: msgspec.Struct) -> Implementation:
+        return cast(Implementation, import_module(self.module_for(options)))

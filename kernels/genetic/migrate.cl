@@ -5,11 +5,8 @@
 
 #include "portable.h"
 #include "genetic/island.h"
+#include "genetic/migration.h"
 #include "random.h"
-
-#define MIGRATION_NONE 0
-#define MIGRATION_RING 1
-#define MIGRATION_ALL 2
 
 typedef struct {
     u64 best;

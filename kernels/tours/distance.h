@@ -10,10 +10,14 @@
 
 #ifdef Tabulated
 
+#ifndef TABLE_STRIDE
+#define TABLE_STRIDE CITIES
+#endif
+
 typedef GLOBAL const Tabulated *Distances;
 
 INLINE Length distance_between(Distances table, int from, int to) {
-    return (Length)table[(u32)(from * CITIES + to)];
+    return (Length)table[(u32)(from * TABLE_STRIDE + to)];
 }
 
 #else

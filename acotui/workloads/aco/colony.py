@@ -8,10 +8,11 @@ from msgspec.structs import replace
 from numpy import float32
 
 from acotui.devices.info import DeviceInfo
-from acotui.devices.teams import TeamShape
+from acotui.devices.teams import WIDEST_TEAM
 from acotui.problems import matrix
 from acotui.problems.cities import Cities, Integers
 from acotui.problems.limits import check_city_count
+from acotui.workloads.aco import polisher
 from acotui.workloads.aco.launches import Launches
 from acotui.workloads.aco.options import AcoOptions
 from acotui.workloads.aco.plan import EVENTS, TALLIES, Plan
@@ -27,8 +28,6 @@ from acotui.workloads.workload import Claim, Job, Report
 LEAST_TRAIL = 1e-20
 
 _NO_TOUR_YET = 2**63
-# The device's own team is not known before it is opened; none pads more than this one.
-_WIDEST_TEAM = TeamShape("subgroup", 64)
 
 
 def resolve(options: AcoOptions, job: Job, device: DeviceInfo) -> AcoOptions:
@@ -38,7 +37,10 @@ def resolve(options: AcoOptions, job: Job, device: DeviceInfo) -> AcoOptions:
 
     def buffers_for(size: int) -> dict[str, Shape]:
         ants, wide = options.ants or size, 4 if cities.weights is None else cities.weights.itemsize
-        return Plan(size, ants, options.candidates, True, wide, _WIDEST_TEAM).buffers()
+        plan = Plan(size, ants, options.candidates, True, wide, WIDEST_TEAM)
+        if options.local_search:
+            return plan.buffers() | polisher.buffers_of(polisher.pool_for(plan, cities, device))
+        return plan.buffers()
 
     check_fits(device, cities.size, buffers_for)
     return replace(options, ants=options.ants or cities.size)
@@ -76,6 +78,9 @@ class Colony:
             best["length"] = _NO_TOUR_YET
 
         self._launches = Launches(plan, options, seed, meter, self.buffers)
+        self._polisher = None
+        if options.local_search:
+            self._polisher = polisher.Polisher(plan, cities, self.city_at, meter, self.buffers)
         self._ant_slicer, self._row_slicer = Slicer(meter.device), Slicer(meter.device)
         deposit_unit = float32(max(cities.tour_length(self.city_at), 1) / plan.ants)
         self._evaporating = deposit_unit, float32(1 - options.rho), float32(LEAST_TRAIL)
@@ -102,7 +107,7 @@ class Colony:
     def _warm_up(self) -> None:
         """Sets every trail to 1. Empty launches come first, since some drivers compile then."""
         all_ones = float32(0), float32(0), float32(1)
-        self._launches.build_tours(0, 0, 0, 0)
+        self._build_tours(0, 0, 0)
         self._launches.keep_best(0, True, False, 0, 0)
         self._launches.update_trails(all_ones, 0, True, 0, 0)
         reset = partial(self._launches.update_trails, all_ones, 0, True)
@@ -132,8 +137,13 @@ class Colony:
                 yield (round_start + ants) / all_ants
         self._steps, self._is_mid_step = self._steps + 1, False
 
-    def _send_ants(self, round_start: int, first: int, count: int) -> None:
+    def _build_tours(self, round_start: int, first: int, count: int) -> None:
         self._launches.build_tours(self._steps, round_start, first, count)
+        if self._polisher:
+            self._polisher.polish(first, count)
+
+    def _send_ants(self, round_start: int, first: int, count: int) -> None:
+        self._build_tours(round_start, first, count)
         tally, opens_step = self._steps % TALLIES, round_start + first == 0
         self._launches.keep_best(tally, opens_step, self._wants_glimpse, first, count)
         self._wants_glimpse, self._is_mid_step = False, True
@@ -147,6 +157,8 @@ class Colony:
         events = {name: int(tallies[name].sum()) - self._counted_of_step[name] for name in EVENTS}
         self._counted_of_step = {name: int(tallies[name][len(steps) :].sum()) for name in EVENTS}
         self._launches.events.update(events, steps=len(tallies))
+        if self._polisher:
+            self._polisher.collect()
 
         best, mean = [], []
         for step in self._milestones.among(steps):

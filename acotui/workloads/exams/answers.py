@@ -21,7 +21,7 @@ _CITIES_OF_LOAD = 128
 
 
 class _OnCircle:
-    """With the solver's default options, which fill the device where it can."""
+    """With the solver's default sizes, which fill the device where it can."""
 
     def __init__(self, device: Device, name: str, size: int, seed: int) -> None:
         self._cities, workload = generate("circle", str(size)), workload_named(name)
@@ -29,8 +29,9 @@ class _OnCircle:
         x, y = (self._cities.points - self._cities.points.mean(axis=0)).T
         self.shortest = self._cities.tour_length(np.argsort(np.arctan2(y, x)))
         self.best: int | None = None
-        job, implementation = Job(self._cities, seed), workload.implementation()
-        options = implementation.resolve(workload.options(), job, device.info)
+        job, given = Job(self._cities, seed), workload.options(**workload.exam_options)
+        implementation = workload.implementation(given)
+        options = implementation.resolve(given, job, device.info)
         self._meter = Meter(device)
         self._meter.sample(False)
         self._solver = implementation.start(options, job, self._meter)

@@ -16,7 +16,7 @@ from acotui.workloads.genetic.options import MOST_ISLANDS, GeneticOptions
 from acotui.workloads.genetic.plan import EVENTS, TABLE_UP_TO, TALLIES, Plan
 from acotui.workloads.memory import Shape, check_fits, most_that_fit
 from acotui.workloads.meter import Meter
-from acotui.workloads.readings import Dots, Figure, Milestones, Readings, Series
+from acotui.workloads.readings import Dots, Figure, Milestones, Readings
 from acotui.workloads.refusals import check_solvable
 from acotui.workloads.slicer import Slicer
 from acotui.workloads.workload import Claim, Job, Report
@@ -76,7 +76,7 @@ class Islands:
     max_queued = TALLIES - 1
 
     def __init__(self, options: GeneticOptions, job: Job, meter: Meter) -> None:
-        assert options.islands and options.epoch
+        assert options.islands and options.epoch and options.ratio is not None
         device = meter.device
         distances = Distances.of(job.cities, device.info, TABLE_UP_TO)
         self.plan = plan = _plan(options, job, distances, options.islands)
@@ -127,12 +127,7 @@ class Islands:
     def report(self) -> Report:
         epochs = range(self._reported_epochs, self._epochs)
         self._reported_epochs = self._epochs
-        due = np.array(self._milestones.among(epochs), np.int64)
-        tallies = self._meter.read(self.buffers["tallies"])[due % TALLIES]
-        series = tuple(
-            Series(name, tuple(zip((due + 1).tolist(), map(float, tallies[name]), strict=True)))
-            for name in ("best", "mean")
-        )
+        series = self._milestones.series(epochs, self._meter.read(self.buffers["tallies"]))
         return Report(self._epochs, self._fraction, self._readings(), self._improved(), series)
 
     def _improved(self) -> Claim | None:

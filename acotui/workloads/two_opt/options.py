@@ -35,7 +35,7 @@ TWO_OPT = Workload(
     "2-opt",
     "climb",
     TwoOptOptions,
-    "acotui.workloads.two_opt.climbers",
+    lambda _: "acotui.workloads.two_opt.climbers",
     is_exact=True,
     has_independent_steps=True,
     sharing_options=("climbers",),

@@ -1,0 +1,42 @@
+"""Numbers cities so that near ones tend to have near numbers, whatever order the input had."""
+
+import numpy as np
+from msgspec.structs import replace
+
+from acotui.problems import matrix
+from acotui.problems.cities import Cities, Integers
+from acotui.problems.metrics import Floats
+
+_CURVE_BITS = 20
+
+
+def renumbered(cities: Cities) -> tuple[Integers, Cities]:
+    """The input's index of each city in the new order, and the cities in that order.
+
+    Cities that have no formula come back with their matrix, which is dear to compute twice.
+    """
+    if cities.formula:
+        assert cities.points is not None
+        order = _along_hilbert_curve(cities.points * cities.formula.scales)
+        return order, replace(cities, points=cities.points[order])
+    distances = matrix.distance_matrix(cities)
+    order = matrix.nearest_neighbour_tour(distances)
+    weights = np.empty_like(distances)
+    matrix.copy_renumbered(distances, order, weights)
+    points = None if cities.points is None else cities.points[order]
+    return order, replace(cities, points=points, weights=weights)
+
+
+def _along_hilbert_curve(points: Floats) -> Integers:
+    """Over the two widest axes."""
+    spans = np.ptp(points, axis=0)
+    plane = (points - points.min(axis=0))[:, spans.argsort(kind="stable")[-2:]]
+    x, y = (plane * ((2**_CURVE_BITS - 1) / (spans.max() or 1))).astype(np.int32).T
+    along = np.zeros(len(points), np.int64)
+    for bit in reversed(range(_CURVE_BITS)):
+        right, top = x >> bit & 1, y >> bit & 1
+        along = 4 * along + (3 * right ^ top)
+        # The two lower quarters hold the curve mirrored in a diagonal.
+        flip = -right
+        x, y = np.where(top, x, y ^ flip), np.where(top, y, x ^ flip)
+    return np.lexsort((*points.T, along))

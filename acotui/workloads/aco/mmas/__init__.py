@@ -1,0 +1,1 @@
+"""MAX-MIN Ant System, with ants that rework a part of a good tour."""

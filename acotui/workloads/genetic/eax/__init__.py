@@ -1,0 +1,1 @@
+"""The genetic algorithm with edge assembly crossover."""

@@ -1,0 +1,1 @@
+"""What the strong solvers share: a pool of good tours, which teams improve by patches."""

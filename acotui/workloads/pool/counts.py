@@ -1,0 +1,83 @@
+"""The bytes and operations of a pool's kernels, by the functions of `kernels/pool/`."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from acotui.profiling.work import Work
+from acotui.workloads.distances import city_type
+from acotui.workloads.pool.plan import EFFORTS, PoolPlan
+from acotui.workloads.tariff import Tariff
+
+# Of a row of the table, searches read the few lines about its diagonal.
+_ROW_BYTES_IN_USE = 256
+
+
+class Prices(NamedTuple):
+    """Of one kernel: what each of its teams does anyway, and each thing that teams count."""
+
+    team: Work
+    efforts: Mapping[str, Work]
+
+    def of_efforts(self, counts: Mapping[str, int]) -> Work:
+        return sum((counts[name] * work for name, work in self.efforts.items()), Work())
+
+
+class Counts:
+    def __init__(self, plan: PoolPlan, tariff: Tariff) -> None:
+        self.plan, self.tariff = plan, tariff
+        self.city = city = city_type(plan.cities).itemsize
+        self._neighbour = neighbour = plan.neighbour_type.itemsize
+        self._distance = self.by_lane(plan.distances.arithmetic(tariff)) + plan.distances.lookup(
+            tariff, plan.cities, among=_ROW_BYTES_IN_USE * plan.cities
+        )
+        self.booking = tariff.reread(16 * len(EFFORTS)) + tariff.scalar(40, other=30)
+        self._patching = {
+            "neighbours_read": self.lane(7, 4, neighbour + 0.8 * city),
+            "lookups": self.lane(30, 16),
+            "distances": self._distance + self.lane(7, 4, 0.6 * city),
+            "choices": self.lane(50, 50),
+            "swaps": self.lane(110, 110),
+            "pieces_traced": self.lane(7, 6),
+            "cities_moved": self.lane(10, 7, 5 * city),
+        }
+
+    def by_lane(self, work: Work) -> Work:
+        return work * (1 / self.tariff.team.size)
+
+    def lane(self, integer: float, other: float, reread: float = 0) -> Work:
+        """Instructions of one lane, and the bytes that it reads near its last."""
+        return self.by_lane(self.tariff.scalar(integer, other=other)) + self.tariff.reread(reread)
+
+    def patching(self, team: Work, **own: Work) -> Prices:
+        """For a kernel that works on patches. `own` adds to the usual prices."""
+        efforts = {
+            name: self._patching.get(name, Work()) + own.get(name, Work()) for name in EFFORTS
+        }
+        return Prices(team + self.booking, efforts)
+
+    def adopting(self, step_bytes: float = 4, **own: Work) -> Prices:
+        """Its steps are the scores that it looks through."""
+        reading = {"swaps": self.lane(4, 4, 8), "lookups": self.lane(6, 4, 4)}
+        team = self.tariff.scalar(90, other=70) + self.tariff.reread(16)
+        return self.patching(team, steps=self.lane(7, 3, step_bytes), **reading, **own)
+
+    def wander(self) -> Prices:
+        efforts = {
+            "neighbours_read": self.lane(14, 5, 4 + self.city),
+            "choices": self.lane(12, 12, 4) + self.by_lane(self.tariff.reread(3 * self.city)),
+            "steps": self.lane(9, 5, self.city),
+            "distances": self._distance + self.lane(5, 4, 2 * self.city),
+        }
+        return Prices(self.booking + self.tariff.scalar(90, other=20), efforts)
+
+    def polish(self) -> Prices:
+        return self.patching(self.tariff.scalar(60, other=40))
+
+    def keep_best(self, tours: int) -> Work:
+        """Without the tours that it keeps."""
+        looking = self.tariff.trips(tours) * self.tariff.scalar(6.3, 1, other=5.6)
+        return looking + self.tariff.scalar(70, other=55) + self.tariff.fresh(8 * tours + 24)
+
+    def kept_tour(self) -> Work:
+        copying = self.tariff.fresh(2 * self.city * self.plan.cities + 24)
+        return copying + self.plan.cities * self.lane(3, 2)
