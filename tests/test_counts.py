@@ -6,6 +6,7 @@ import tempfile
 from collections import Counter
 
 import instances
+import on_pool
 import pytest
 from oclgrind import under_oclgrind
 
@@ -14,8 +15,6 @@ from acotui.workloads.aco import plan as colony_plan
 from acotui.workloads.distances import Distances
 from acotui.workloads.genetic import islands
 from acotui.workloads.meter import Meter
-from acotui.workloads.options import parse_options
-from acotui.workloads.registry import workload_named
 from acotui.workloads.two_opt.climbers import Climbers
 from acotui.workloads.two_opt.plan import Plan
 from acotui.workloads.workload import Job
@@ -61,11 +60,7 @@ def counted_and_seen(device, start, steps, **keywords):
 def by_name(meter, steps, workload, cities, bounded=False, formula=False, **options):
     colony_plan._MOST_CITIES_UNBOUNDED = 1 if bounded else 10**9
     islands.TABLE_UP_TO = 0 if formula else 10**9
-    workload, job = workload_named(workload), Job(load(cities), steps=steps)
-    given = parse_options(workload.options, options)
-    module = workload.implementation(given)
-    resolved = module.resolve(given, job, meter.device.info)
-    return module.start(resolved, job, meter)
+    return on_pool.start(meter, workload, load(cities), **options)
 
 
 def climbers(meter, steps, cities, pruned=True, crew=1, table=False):
@@ -74,28 +69,57 @@ def climbers(meter, steps, cities, pruned=True, crew=1, table=False):
 
 
 CASES = {
-    "candidates": (by_name, 3, {"workload": "aco", "cities": "clustered:150", "ants": 12}),
+    "candidates": (
+        by_name,
+        3,
+        {"workload": "aco", "algorithm": "as", "cities": "clustered:150", "ants": 12},
+    ),
     "full rule": (
         by_name,
         3,
-        {"workload": "aco", "cities": "random:120", "ants": 8, "candidates": 0},
+        {"workload": "aco", "algorithm": "as", "cities": "random:120", "ants": 8, "candidates": 0},
     ),
     "bounded scans": (
         by_name,
         2,
-        {"workload": "aco", "cities": "random:200", "ants": 8, "candidates": 8, "bounded": True},
+        {
+            "workload": "aco",
+            "algorithm": "as",
+            "cities": "random:200",
+            "ants": 8,
+            "candidates": 8,
+            "bounded": True,
+        },
     ),
-    "islands": (by_name, 3, {"workload": "ga", "cities": "random:90", "islands": 4, "epoch": 40}),
+    "islands": (
+        by_name,
+        3,
+        {"workload": "ga", "crossover": "order", "cities": "random:90", "islands": 4, "epoch": 40},
+    ),
     "settled islands by formula": (
         by_name,
         6,
         {
             "workload": "ga",
+            "crossover": "order",
             "cities": "circle:24",
             "islands": 3,
             "population": 2,
             "epoch": 99,
             "formula": True,
+        },
+    ),
+    "colonies": (by_name, 3, {"workload": "aco", "cities": "random:90", "ants": 40, "colonies": 2}),
+    "edge assembly": (by_name, 3, {"workload": "ga", "cities": "clustered:130", "population": 3}),
+    "polished ants": (
+        by_name,
+        1,
+        {
+            "workload": "aco",
+            "algorithm": "as",
+            "local_search": True,
+            "cities": "random:60",
+            "ants": 3,
         },
     ),
     "pruned": (climbers, 1, {"cities": load("random:130"), "table": True}),

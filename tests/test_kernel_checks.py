@@ -5,6 +5,7 @@ from importlib import metadata
 
 import instances
 import on_device
+import on_pool
 import pytest
 from helpers import ROOT, missing
 from oclgrind import under_oclgrind
@@ -12,11 +13,15 @@ from oclgrind import under_oclgrind
 from acotui.devices.source import program_source
 from acotui.devices.teams import nvidia_shapes
 from acotui.problems.inputs import load
+from acotui.workloads.aco import polisher
+from acotui.workloads.aco.mmas import plan as mmas
 from acotui.workloads.aco.plan import KERNEL_FILES, Plan
 from acotui.workloads.ceilings import survey
 from acotui.workloads.distances import Distances
 from acotui.workloads.exams import pattern
 from acotui.workloads.genetic import plan as genetic
+from acotui.workloads.genetic.eax import plan as eax
+from acotui.workloads.pool import plan as pool
 from acotui.workloads.two_opt import plan as two_opt
 from acotui.workloads.two_opt.estimates import estimates_of
 
@@ -65,6 +70,16 @@ def tour_programs(device, team):
             )
 
 
+def pool_programs(device, team):
+    for cities in (load("random:70000"), instances.matrix(3, 10**13, symmetric=False)):
+        tours = pool.PoolPlan.of(cities, device, 8)
+        plans = eax.Plan(tours, 2, "all"), mmas.Plan(tours, 99, 40, True, team)
+        defines = {**plans[0].defines(), **plans[1].defines()}
+        yield (*pool.KERNEL_FILES, *eax.KERNEL_FILES, *mmas.KERNEL_FILES), defines
+    colony = Plan(3, 9, 0, False, 8, team)
+    yield polisher.KERNEL_FILES, polisher.defines_of(colony, tours)
+
+
 @pytest.mark.parametrize(("architecture", "form"), [(75, "warp"), (90, "warp"), (120, "group")])
 def test_every_kernel_compiles_as_cuda(compile_cuda, every_device, architecture, form):
     team = nvidia_shapes(architecture)[form]
@@ -79,6 +94,7 @@ def test_every_kernel_compiles_as_cuda(compile_cuda, every_device, architecture,
     programs += [([pattern.KERNEL_FILE], pattern.DEFINES)]
     programs += [(["portable/self_test.cl", "portable/gate.cl"], {})]
     programs += tour_programs(every_device[-1], team)
+    programs += pool_programs(every_device[-1], team)
     for files, defines in programs:
         assert not compile_cuda(architecture, program_source(files, team, defines))
     kernels = ROOT / "kernels"
@@ -124,6 +140,14 @@ def test_climbers_have_no_race_or_stray_access(tmp_path, form, how):
 def test_islands_have_no_race_or_stray_access(tmp_path, form):
     job = on_device.run_islands, load("random:37"), 2
     assert oclgrind_complaints(tmp_path, form, *job, islands=2, population=2, epoch=12) == ""
+
+
+@pytest.mark.parametrize(
+    ("workload", "options"), [("ga", {"population": 2}), ("aco", {"ants": 6, "colonies": 2})]
+)
+def test_pools_have_no_race_or_stray_access(tmp_path, workload, options):
+    job = on_pool.run_pool, workload, instances.matrix(22, 999), 2
+    assert oclgrind_complaints(tmp_path, "group", *job, **options) == ""
 
 
 def racing_kernel(device):

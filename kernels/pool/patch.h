@@ -205,7 +205,7 @@ INLINE Patch patch_on(Team team, GLOBAL const Tour *base, LOCAL Pieces *pieces,
 }
 
 // Writes a traced patch of one loop into its base, `tour`, and starts afresh on that.
-INLINE void rewrite(Team team, Patch *patch, GLOBAL Tour *tour, GLOBAL City *RESTRICT spare) {
+INLINE void rewrite(Team team, Patch *patch, GLOBAL Tour *tour, GLOBAL City *spare) {
     LOCAL Pieces *pieces = patch->pieces;
     int moved_from = CITIES, moved_to = 0;
     for (int piece = 0; piece < pieces->count; piece++) {

@@ -19,8 +19,8 @@
 #define LONGEST_CYCLE (PIECES - 8)
 
 // Marks every place, and lists those that have an unshared edge. Gives how many do.
-INLINE int compare(Team team, GLOBAL const Tour *RESTRICT a, GLOBAL const Tour *RESTRICT b,
-                   GLOBAL u8 *RESTRICT marks, GLOBAL City *RESTRICT differing) {
+INLINE int compare(Team team, GLOBAL const Tour *a, GLOBAL const Tour *b, GLOBAL u8 *marks,
+                   GLOBAL City *differing) {
     int count = 0;
     for (int start = 0; start < CITIES; start += LOADS_IN_FLIGHT * TEAM_SIZE) {
         int mark[LOADS_IN_FLIGHT];
