@@ -13,6 +13,7 @@ if TYPE_CHECKING:
         Difference,
         Result,
         RunError,
+        Study,
         Sweep,
         Tuning,
         check,
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
         replay,
         run,
         show,
+        study,
         sweep,
         tune,
     )
@@ -41,6 +43,7 @@ __all__ = [
     "InputError",
     "Result",
     "RunError",
+    "Study",
     "Sweep",
     "Tuning",
     "check",
@@ -54,6 +57,7 @@ __all__ = [
     "replay",
     "run",
     "show",
+    "study",
     "sweep",
     "tune",
 ]

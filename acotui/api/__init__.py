@@ -1,12 +1,13 @@
 """The command line's operations, for Python. They block, and need no event loop of their own."""
 
-from acotui.api.experiments import check, compare, sweep, tune
+from acotui.api.experiments import check, compare, study, sweep, tune
 from acotui.api.records import diff, export, history, replay, show
 from acotui.api.runs import RunError, fetch, length, list_devices, run
 from acotui.devices.info import DeviceInfo
 from acotui.experiments.check.checkup import Checkup
 from acotui.experiments.comparison import Comparison
 from acotui.experiments.difference import Difference
+from acotui.experiments.studies.study import Study
 from acotui.experiments.sweep import Sweep
 from acotui.experiments.tuning import Tuning
 from acotui.runs.result import Result
@@ -18,6 +19,7 @@ __all__ = [
     "Difference",
     "Result",
     "RunError",
+    "Study",
     "Sweep",
     "Tuning",
     "check",
@@ -31,6 +33,7 @@ __all__ = [
     "replay",
     "run",
     "show",
+    "study",
     "sweep",
     "tune",
 ]

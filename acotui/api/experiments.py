@@ -1,4 +1,4 @@
-"""Comparisons, sweeps, tuning and checks."""
+"""Comparisons, sweeps, studies, tuning and checks."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -11,6 +11,7 @@ from acotui.experiments.check.checkup import Checkup
 from acotui.experiments.comparison import Comparison, best_state, comparison_of
 from acotui.experiments.experiment import Experiment
 from acotui.experiments.starts import Order, new_checker, new_race, new_sweep, new_tuner
+from acotui.experiments.studies.study import Study, new_study
 from acotui.experiments.sweep import Sweep
 from acotui.experiments.tuning import Tuning
 from acotui.problems import DEFAULT_INPUT
@@ -107,6 +108,30 @@ def sweep(
         sweeper = new_sweep(machines, order, vary or {}, jobs, fresh)
         _conduct(sweeper, report, on_progress or bool)
     return sweeper.state
+
+
+def study(
+    name: File,
+    *,
+    quick: bool = False,
+    devices: Device | Sequence[Device] | None = None,
+    tsplib: File | None = None,
+    report: File | None = None,
+    on_progress: Callable[[Study], object] | None = None,
+    on: Hosts = (),
+    launcher: str | None = None,
+    remote_acotui: str | None = None,
+) -> Study:
+    """Repeats a study, by its name or from its file. Failures are in `errors`."""
+    from acotui.views.exports.reports import check_format
+
+    check_format(path_of(report))
+    check_outputs(name, path_of(report))
+    devices = listed(devices)
+    with machines_for(on, launcher, remote_acotui, devices, only_those=not devices) as machines:
+        conductor = new_study(machines, name, quick, names_of(devices), path_of(tsplib))
+        _conduct(conductor, report, on_progress or bool)
+    return conductor.state
 
 
 def tune(

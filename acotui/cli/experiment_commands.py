@@ -56,7 +56,7 @@ def print_outcome(state: State, as_json: bool) -> None:
         output.print_lines(findings_lines(findings_of(state, TERMINAL), TERMINAL, output.width()))
 
 
-def _conduct(
+def conduct(
     experiment: Experiment[Any], report: Path | None, as_json: bool, printed: bool = True
 ) -> None:
     """What it has found is written and printed, however it ends."""
@@ -91,7 +91,7 @@ def compare(
         order.check_outputs(out, report)
         race = new_race(machines, order, tolerance)
         try:
-            _conduct(race, report, as_json)
+            conduct(race, report, as_json)
         finally:
             if out:
                 save_tour(best_state(race.state), out)
@@ -113,7 +113,7 @@ def sweep(
         order.check_outputs(report)
         sweeper = new_sweep(machines, order, vary, jobs, fresh)
         try:
-            _conduct(sweeper, report, as_json)
+            conduct(sweeper, report, as_json)
         finally:
             if 0 < sweeper.state.cells_done < sweeper.state.cells:
                 output.print_notice("the same command goes on from here")
@@ -134,7 +134,7 @@ def tune(
         tuner = new_tuner(machines, order)
         if forget:
             tuner.only_forget()
-        _conduct(tuner, report, as_json)
+        conduct(tuner, report, as_json)
 
 
 def check(
@@ -155,7 +155,7 @@ def check(
     with machines_from(flags, only_those=not device) as machines:
         checker = new_checker(machines, device, flags, baseline, strict)
         try:
-            _conduct(checker, report, as_json, printed=not prometheus)
+            conduct(checker, report, as_json, printed=not prometheus)
         finally:
             if prometheus:
                 sys.stdout.buffer.write(prometheus_text(checker.state).encode())

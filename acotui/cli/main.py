@@ -50,6 +50,24 @@ _COMMANDS = [
     ),
     *GROUPS,
     click.Command(
+        "study",
+        callback=partial(call, "study_command.study"),
+        params=[
+            click.Argument(["name"], metavar="[NAME | FILE]", required=False),
+            click.Option(["--quick"], is_flag=True, help="Take the study's short form."),
+            device_flag("all", multiple=True),
+            click.Option(
+                ["--tsplib"], type=FILE, metavar="FOLDER", help="Look there for TSPLIB's files."
+            ),
+            click.Option(["--print", "prints"], is_flag=True, help="Print its file, to copy."),
+            *machine_flags(),
+            report_flag(),
+            json_flag(),
+        ],
+        help="Repeat a published experiment, and say which findings hold here.\n\n"
+        "Without NAME, it lists the studies. FILE is a study of your own, in TOML.",
+    ),
+    click.Command(
         "check",
         callback=partial(call, "experiment_commands.check"),
         params=[

@@ -13,7 +13,7 @@ from acotui.runs.state import RunState
 from acotui.workloads.registry import workload_named
 
 # With no interval, only a gap this wide, in a time this long, sets two ranks apart.
-_PLAIN_GAP, _PLAIN_SECONDS = 2, 0.1
+PLAIN_GAP, _PLAIN_SECONDS = 2, 0.1
 # Where devices find different tours, the last few percent come sooner or later by luck.
 _BEFORE_LUCK = 1.05
 # A turn's first launch and its last wait are then a percent or two of it.
@@ -84,7 +84,7 @@ def _is_behind(lane: Lane, other: Lane, tolerance_percent: float) -> bool:
     ratio = lane.against(other)
     if ratio.interval:
         return ratio.outcome(tolerance_percent) == "slower"
-    return (ratio.value or 0) > _PLAIN_GAP and lane.marks[-1].seconds >= _PLAIN_SECONDS
+    return (ratio.value or 0) > PLAIN_GAP and lane.marks[-1].seconds >= _PLAIN_SECONDS
 
 
 def ranking_of(race: RaceState) -> tuple[Standing, ...]:

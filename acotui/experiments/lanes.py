@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import msgspec
 import numpy as np
 
-from acotui.experiments.ratios import FEWEST_PAIRS, Ratio, with_interval
+from acotui.experiments.ratios import FEWEST_PAIRS, Interval, Ratio, with_interval
 from acotui.runs.messages import Improved
 from acotui.runs.state import RunState
 from acotui.workloads.registry import workload_named
@@ -98,6 +98,12 @@ class Lane(msgspec.Struct, frozen=True, eq=False):
     def seconds_of_step(self, most_repeats: int | None = None) -> float:
         steps, seconds = self.measured_part(most_repeats)
         return seconds / steps
+
+    def interval_of_step(self) -> Interval | None:
+        """In seconds, from its own repeats alone."""
+        paces = [each.seconds / each.work for each in self.repeats]
+        shared_error = hypot(self._steps_in_work()[1], _BETWEEN_WORKERS)
+        return with_interval(self.seconds_of_step(), paces, shared_error).interval
 
     def against(self, other: "Lane", between_workers: float = _BETWEEN_WORKERS) -> Ratio:
         """Its time over the other's, for the same work."""

@@ -29,12 +29,16 @@ class Point(msgspec.Struct, frozen=True, kw_only=True):
     host: str | None = None
     options: dict[str, Any] = {}
     steps: int = 0
+    seconds: float | None = None
     ms_per_step: float | None = None
+    # At 95%, from its own repeats, for holding it against a point of another cell.
+    ms_interval: Interval | None = None
     rank: int | None = None
     ratio: float | None = None
     interval: Interval | None = None
     best_length: int | float | None = None
     gap_percent: float | None = None
+    figures: dict[str, float | None] = {}
     bound: str | None = None
     warnings: tuple[str, ...] = ()
     error: str | None = None
@@ -56,6 +60,7 @@ def points_of(index: int, cell: Cell, race: RaceState) -> list[Point]:
         run = found.runs[standing.run]
         heaviest = max(standing.parts, key=lambda part: part.ms_per_step, default=None)
         errors = [standing.reason or "it finished no step"] * (not standing.rank) + disagreements
+        seconds = race.lanes[standing.run].interval_of_step() if standing.rank else None
         points.append(
             Point(
                 cell=index,
@@ -70,12 +75,15 @@ def points_of(index: int, cell: Cell, race: RaceState) -> list[Point]:
                 host=run.host,
                 options=run.options,
                 steps=run.steps,
+                seconds=run.seconds,
                 ms_per_step=standing.ms_per_step,
+                ms_interval=seconds and (1e3 * seconds[0], 1e3 * seconds[1]),
                 rank=standing.rank,
                 ratio=standing.ratio,
                 interval=standing.interval,
                 best_length=run.best_length,
                 gap_percent=run.gap_percent,
+                figures=run.figures,
                 bound=(heaviest.bound or "host") if heaviest else None,
                 warnings=run.warnings,
                 error=errors[0] if errors else None,

@@ -32,6 +32,12 @@ class Measure(Message, frozen=True):
     device: DeviceInfo
 
 
+class TimeTransfers(Message, frozen=True):
+    device: DeviceInfo
+    # Powers of two.
+    byte_counts: tuple[int, ...]
+
+
 class Start(Message, frozen=True):
     spec: RunSpec
 
@@ -73,7 +79,8 @@ class Stop(Message, frozen=True):
     ending: Ending = "stopped"
 
 
-Command = ListDevices | Measure | Start | Survey | Examine | Burn | Pause | Resume | Turn | Stop
+_Job = ListDevices | Measure | TimeTransfers | Start | Survey | Examine
+Command = _Job | Burn | Pause | Resume | Turn | Stop
 
 
 class Listed(Message, frozen=True):
@@ -83,6 +90,13 @@ class Listed(Message, frozen=True):
 
 class Measured(Message, frozen=True):
     ceilings: Ceilings
+
+
+class Transferred(Message, frozen=True):
+    """The GB/s of each repeat, by the way that the data went."""
+
+    byte_count: int
+    rates: dict[str, list[float]]
 
 
 class Surveyed(Message, frozen=True):
@@ -159,4 +173,5 @@ class Ended(Message, frozen=True):
 
 
 _OfChecks = Surveyed | Passed | Rated | Burned
-Event = _OfChecks | Listed | Measured | Built | Entered | Waiting | Improved | Progress | Ended
+_OfDevices = Listed | Measured | Transferred
+Event = _OfChecks | _OfDevices | Built | Entered | Waiting | Improved | Progress | Ended

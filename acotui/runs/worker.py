@@ -32,9 +32,12 @@ from acotui.runs.messages import (
     Start,
     Survey,
     Surveyed,
+    TimeTransfers,
+    Transferred,
 )
 from acotui.runs.turns import TurnEngine
 from acotui.workloads.ceilings.survey import measure_ceilings
+from acotui.workloads.ceilings.transfers import transfer_rates
 
 _WATCHED_NICENESS = 15
 
@@ -69,6 +72,10 @@ def _do_job(commands: SimpleQueue[Command], emit: Callable[[Event], None]) -> No
                 emit(Listed(unavailable=Unavailable(driver.name, error.reason, error.fix)))
         case Measure(device):
             _remembering(emit, device, Measured(measure_ceilings(_open(device), thorough=True)))
+        case TimeTransfers(device, byte_counts):
+            for byte_count, rates in transfer_rates(_open(device), byte_counts):
+                emit(Transferred(byte_count, rates))
+            emit(Ended("steps"))
         case Survey(devices):
             cores = len(allowed_cores() or ()) or os.cpu_count() or 1
             emit(Surveyed(tuple(cards_on_bus()), tuple(map(room_on, devices)), cores))

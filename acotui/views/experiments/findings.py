@@ -28,14 +28,14 @@ class Table(NamedTuple):
     text_columns: int = 1
     # And so many tell its rows apart.
     key_columns: int = 1
+    caption: str = ""
 
     def without_empty_columns(self) -> "Table":
         columns = list(zip(*self.rows, strict=True))
         kept = [any(cell not in ("", NONE) for cell in column[1:]) for column in columns]
         rows = [[cell for cell, keep in zip(row, kept, strict=True) if keep] for row in self.rows]
-        return Table(
-            rows, self.colours, sum(kept[: self.text_columns]), sum(kept[: self.key_columns])
-        )
+        text, keys = (sum(kept[:count]) for count in (self.text_columns, self.key_columns))
+        return self._replace(rows=rows, text_columns=text, key_columns=keys)
 
 
 class Findings(NamedTuple):
@@ -114,10 +114,10 @@ def findings_lines(
 ) -> list[Line]:
     """A command's last lines are the ones in sight, and a screen's first."""
     tables = [
-        piece
+        paragraph(table.caption * (not index), palette.text, width) + piece
         for table in found.tables
         if len(table.rows) > 1
-        for piece in table_pieces(table, palette, width)
+        for index, piece in enumerate(table_pieces(table, palette, width))
     ]
     drawn = [chart for chart in found.charts if chart.curves]
     plots = [chart_lines(chart, palette, min(width, _WIDEST_CHART), _CHART_ROWS) for chart in drawn]

@@ -6,18 +6,25 @@ from acotui.experiments.check.checkup import Checkup
 from acotui.experiments.comparison import Comparison, comparison_of
 from acotui.experiments.experiment import Experiment
 from acotui.experiments.lanes import RaceState
+from acotui.experiments.studies.study import Study
 from acotui.experiments.sweep import Sweep
 from acotui.experiments.tuning import Tuning
-from acotui.views.experiments import check, comparison, sweep, tuning
+from acotui.views.experiments import check, comparison, study, sweep, tuning
 from acotui.views.experiments.findings import Findings, Headway, progress_line
 from acotui.views.palette import Palette
 from acotui.views.text import Line, span
 from acotui.workloads.registry import workload_named
 
-State = RaceState | Sweep | Tuning | Checkup
+State = RaceState | Sweep | Study | Tuning | Checkup
 
 # Each has `headway` and `findings`.
-_VIEWS: dict[type, Any] = {RaceState: comparison, Sweep: sweep, Tuning: tuning, Checkup: check}
+_VIEWS: dict[type, Any] = {
+    RaceState: comparison,
+    Sweep: sweep,
+    Study: study,
+    Tuning: tuning,
+    Checkup: check,
+}
 
 
 def headway_of(state: State) -> Headway:
@@ -30,13 +37,15 @@ def findings_of(state: State, palette: Palette) -> Findings:
     return findings
 
 
-def outcome_of(state: State) -> Comparison | Sweep | Tuning | Checkup:
+def outcome_of(state: State) -> Comparison | Sweep | Study | Tuning | Checkup:
     return comparison_of(state) if isinstance(state, RaceState) else state
 
 
 def experiment_bar(kind: str, experiment: Experiment[State], palette: Palette) -> Line:
     state = experiment.state
-    title = "" if isinstance(state, Checkup) else f"{workload_named(state.workload).title}  "
+    title = (
+        "" if isinstance(state, Checkup | Study) else f"{workload_named(state.workload).title}  "
+    )
     name = span(title, palette.text)
     if not experiment.wait(0):
         going = span(f"● {kind}  ", palette.good, bold=True)

@@ -10,6 +10,7 @@ from msgspec.structs import asdict
 from acotui.errors import InputError
 from acotui.experiments.check.checkup import RATE_UNITS, Checkup
 from acotui.experiments.comparison import Comparison
+from acotui.experiments.studies.study import Study
 from acotui.experiments.sweep import Sweep
 from acotui.runs.outputs import write_whole
 from acotui.views.experiments.findings import Findings, Table
@@ -32,14 +33,19 @@ def _markdown(state: State) -> str:
     found = findings_of(state, PAPER)
     lines = [f"# {tables.plain(found.title)}", ""]
     lines += [line for each in found.conclusions for line in (tables.plain(each), "")]
-    lines += [line for table in _filled(found) for line in tables.markdown_table(table.rows)]
+    for table in _filled(found):
+        lines += [f"**{tables.plain(table.caption.strip())}**", ""] * bool(table.caption.strip())
+        lines += tables.markdown_table(table.rows)
     return "\n".join([*lines, *(f"- {tables.plain(each)}" for each in _remarks(found))]) + "\n"
 
 
 def _html(state: State) -> str:
     found = findings_of(state, PAPER)
     parts = [page.tag("h3", each) for each in found.conclusions]
-    parts += [page.titled_table(table.rows) for table in _filled(found)]
+    for table in _filled(found):
+        parts.append(
+            page.tag("h4", table.caption) * bool(table.caption) + page.titled_table(table.rows)
+        )
     parts.append(page.figures(chart for chart in found.charts if chart.curves))
     return page.document(found.title, [*parts, *(page.tag("p", each) for each in _remarks(found))])
 
@@ -51,7 +57,26 @@ def _flat(row: Any, **more: Any) -> dict[str, Any]:
     return {**more, **simple, "ratio_low": low, "ratio_high": high}
 
 
-_NESTED = ("interval", "parts", "values", "options", "warnings", "shape", "position", "run")
+_NESTED = (
+    *("interval", "ms_interval", "parts", "values", "options", "figures", "warnings", "shape"),
+    *("position", "run"),
+)
+
+
+def _of_study(study: Study) -> list[dict[str, Any]]:
+    """A row for each thing that was measured. Parts differ in what they vary."""
+    rows = [(part.name, row) for part in study.parts for row in part.rows]
+    varied = dict.fromkeys(name for _, row in rows for name in row.values)
+    return [
+        {"study": study.name, "part": part, "input": row.input, "size": row.size}
+        | {"device": row.device, "device_name": row.device_name}
+        | {f"varied_{name}": row.values.get(name) for name in varied}
+        | {"measure": measure, "value": found.value}
+        | dict(zip(("low", "high"), found.interval or (None, None), strict=True))
+        | {"estimated": found.estimated}
+        for part, row in rows
+        for measure, found in row.measures.items()
+    ]
 
 
 def _comma_separated(state: State) -> str:
@@ -71,6 +96,8 @@ def _comma_separated(state: State) -> str:
             _flat(p, workload=found.workload, **each)
             for p, each in zip(found.points, varied, strict=True)
         ]
+    elif isinstance(found, Study):
+        rows = _of_study(found)
     elif isinstance(found, Checkup):
         rows = [
             {"device": check.device.id, "name": check.device.name, "status": check.status}

@@ -71,8 +71,13 @@ def transfer_samplers(bench: Bench, words: Buffer, on_host: Buffer) -> dict[str,
     device, size = bench.device, on_host.nbytes
     memory.fill(bench, on_host)
     pageable = read(device, on_host)
-    copy_reader, _ = memory.one_pass(bench, words, size)
-    host_reader, _ = memory.one_pass(bench, on_host, size)
+
+    def reader(buffer: Buffer) -> Probe:
+        """All the teams together would read a small buffer many times over."""
+        probe, round_bytes = memory.one_pass(bench, buffer, size)
+        return replace(probe, teams=min(probe.teams, size // round_bytes))
+
+    copy_reader, host_reader = reader(words), reader(on_host)
 
     def copied(source: NDArray[Any]) -> float:
         timer = HostTimer.around(lambda: device.upload(words, source), device.finish)

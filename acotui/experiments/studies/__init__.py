@@ -1,0 +1,1 @@
+"""Studies: saved sweeps, with published figures and the rules that judge their findings."""

@@ -1,0 +1,75 @@
+"""What a study's file holds. Users keep these files: see "The file" in docs/studies.md."""
+
+from typing import Annotated, Literal, Self
+
+import msgspec
+from msgspec import Meta
+from msgspec.structs import asdict, replace
+
+from acotui.experiments.axes import Value
+
+FORMAT_VERSION = 1
+
+Setting = Value | bool
+# Which measurements are meant: by `part`, `measure`, `device`, `input` and what is varied.
+Selector = dict[str, Setting]
+
+
+class _Strict(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    pass
+
+
+class Extent(_Strict, frozen=True, kw_only=True):
+    """How much a part measures, which is what its quick form may change."""
+
+    devices: list[str] | None = None
+    inputs: list[str] | None = None
+    vary: dict[str, Setting | list[Setting]] = {}
+    steps: int | None = None
+    seconds: float | None = None
+
+
+class Part(Extent, frozen=True, kw_only=True):
+    kind: Literal["sweep", "ladder", "transfers"] = "sweep"
+    title: str = ""
+    workload: str | None = None
+    options: dict[str, Setting] = {}
+    # Only one of the things varied leaves these values at a time.
+    around: dict[str, Setting] = {}
+    # The measures in its table, what has a column for each value, and what its plot goes along.
+    show: list[str] | None = None
+    columns: str | None = None
+    plot: str | None = None
+    quick: Extent = Extent()
+
+    def quickened(self) -> Self:
+        changes = {name: value for name, value in asdict(self.quick).items() if value is not None}
+        return replace(self, **changes | {"vary": self.vary | self.quick.vary})
+
+
+class Figure(_Strict, frozen=True, kw_only=True):
+    title: str = ""
+    of: Selector
+    # Makes it a ratio, to the measurement that differs from the first in just these ways.
+    over: Selector | None = None
+    published: float | tuple[float, float] | None = None
+
+
+class Finding(_Strict, frozen=True, kw_only=True):
+    claim: str
+    holds_if: str | Annotated[list[str], Meta(min_length=1)]
+    tolerance_percent: Annotated[float, Meta(ge=0, le=1000)] = 2
+
+    @property
+    def rules(self) -> list[str]:
+        return [self.holds_if] if isinstance(self.holds_if, str) else self.holds_if
+
+
+class Design(_Strict, frozen=True, kw_only=True):
+    acotui_study: int
+    title: str
+    # What was published and on what hardware, and how this study differs from it.
+    notes: list[str] = []
+    parts: Annotated[dict[str, Part], Meta(min_length=1)]
+    figures: dict[str, Figure] = {}
+    findings: list[Finding] = []

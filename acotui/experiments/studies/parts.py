@@ -1,0 +1,53 @@
+"""What the kinds of part share: each is an experiment that gives rows."""
+
+from collections.abc import Sequence
+from typing import ClassVar, NamedTuple
+
+from acotui.devices.info import DeviceInfo
+from acotui.errors import InputError
+from acotui.experiments.axes import Axes
+from acotui.experiments.experiment import Experiment
+from acotui.experiments.studies.design import Part
+from acotui.experiments.studies.roles import checked_role
+from acotui.experiments.studies.rows import Row
+from acotui.experiments.studies.sources import Shelf
+from acotui.runs.machines import Machines
+
+
+class Harvest(NamedTuple):
+    rows: Sequence[Row] = ()
+    cells_done: int = 0
+    warnings: Sequence[str] = ()
+
+
+class Measuring(Experiment[Harvest]):
+    """Making one checks its part, and asks no driver. It is given its devices later."""
+
+    # The first is what a table shows and a figure means, unless they say otherwise.
+    measures: ClassVar[tuple[str, ...]]
+    # Those of a part's keys that mean nothing to this kind.
+    refuses: ClassVar[tuple[str, ...]] = ()
+
+    def __init__(self, part: Part, shelf: Shelf) -> None:
+        super().__init__()
+        if unused := [key for key in self.refuses if getattr(part, key)]:
+            raise InputError(f"a part of the kind {part.kind} takes no {unused[0]}")
+        self.part = part
+        self.roles = list(map(checked_role, part.devices or ["fastest"]))
+        self.sources = list(
+            {each.origin: each for each in map(shelf.take, part.inputs or ())}.values()
+        )
+        names = [each.cities.name for each in self.sources]
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise InputError(f"two of its inputs are both called {twice[0]}")
+        # By the values that its rows will have.
+        self.axes: Axes = {}
+        self.cells = 0
+        self._harvest = Harvest()
+
+    def assign(self, machines: Machines, devices: Sequence[DeviceInfo]) -> None:
+        self._machines, self._devices = machines, devices
+
+    @property
+    def state(self) -> Harvest:
+        return self._harvest
