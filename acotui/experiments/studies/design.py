@@ -1,11 +1,13 @@
 """What a study's file holds. Users keep these files: see "The file" in docs/studies.md."""
 
-from typing import Annotated, Literal, Self
+from collections.abc import Sequence
+from typing import Annotated, Self
 
 import msgspec
 from msgspec import Meta
 from msgspec.structs import asdict, replace
 
+from acotui.errors import InputError
 from acotui.experiments.axes import Value
 
 FORMAT_VERSION = 1
@@ -13,6 +15,17 @@ FORMAT_VERSION = 1
 Setting = Value | bool
 # Which measurements are meant: by `part`, `measure`, `device`, `input` and what is varied.
 Selector = dict[str, Setting]
+
+
+def chosen(what: str, typed: Setting, choices: Sequence[Value]) -> Value:
+    for choice in choices:
+        if typed == choice or str(typed).strip().lower() == str(choice).lower():
+            return choice
+    raise InputError(f"{what} must be one of {', '.join(map(str, choices))}, not {str(typed)!r}")
+
+
+def listed(given: Setting | list[Setting]) -> list[Setting]:
+    return given if isinstance(given, list) else [given]
 
 
 class _Strict(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -30,7 +43,7 @@ class Extent(_Strict, frozen=True, kw_only=True):
 
 
 class Part(Extent, frozen=True, kw_only=True):
-    kind: Literal["sweep", "ladder", "transfers"] = "sweep"
+    kind: str = "sweep"
     title: str = ""
     workload: str | None = None
     options: dict[str, Setting] = {}

@@ -8,7 +8,7 @@ import msgspec
 
 from acotui.errors import InputError
 from acotui.experiments.axes import Value
-from acotui.experiments.studies.design import Figure, Selector, Setting
+from acotui.experiments.studies.design import Figure, Selector, chosen
 from acotui.experiments.studies.parts import Measuring
 from acotui.experiments.studies.roles import EVERY_DEVICE, checked_role, description_of
 from acotui.experiments.studies.rows import Quantity, Row
@@ -55,13 +55,6 @@ class Evidence(NamedTuple):
     players: Mapping[str, str | None]
     stand_ins: Mapping[str, str]
     is_quick: bool
-
-
-def chosen(what: str, typed: Setting, choices: Sequence[Value]) -> Value:
-    for choice in choices:
-        if typed == choice or str(typed).strip().lower() == str(choice).lower():
-            return choice
-    raise InputError(f"{what} must be one of {', '.join(map(str, choices))}, not {str(typed)!r}")
 
 
 def keys_of(part: Measuring) -> list[str]:
@@ -123,8 +116,9 @@ def _quantity(row: Row, measure: str, evidence: Evidence) -> Quantity:
 def _ratio(above: Quantity, below: Quantity) -> Quantity:
     if not below.value:
         raise _LackError("a ratio is to a measurement of 0")
-    reach = None if above.reach is None or below.reach is None else hypot(above.reach, below.reach)
-    return Quantity.within(above.value / below.value, reach, above.estimated or below.estimated)
+    return Quantity.derived(
+        above.value / below.value, hypot(above.reach, below.reach), above, below
+    )
 
 
 def _pairs(recipe: Recipe, evidence: Evidence) -> Iterator[tuple[Row, Row | None]]:

@@ -48,6 +48,12 @@ class Measuring(Experiment[Harvest]):
     def assign(self, machines: Machines, devices: Sequence[DeviceInfo]) -> None:
         self._machines, self._devices = machines, devices
 
+    def _add(self, row: Row, warnings: Sequence[str] = ()) -> None:
+        """For a kind whose every row is a cell."""
+        rows, done, warned = self._harvest
+        more = (f"{row.device}: {each}" for each in warnings)
+        self._harvest = Harvest([*rows, row], done + 1, [*warned, *more])
+
     @property
     def state(self) -> Harvest:
         return self._harvest

@@ -3,8 +3,9 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from acotui.experiments.studies.design import Design, Part
-from acotui.experiments.studies.figures import Recipe, chosen, keys_of, recipe_of
+from acotui.experiments.studies.design import Design, Part, chosen
+from acotui.experiments.studies.figures import Recipe, keys_of, recipe_of
+from acotui.experiments.studies.ladder_part import LadderPart
 from acotui.experiments.studies.parts import Measuring
 from acotui.experiments.studies.reading import StudyFile, design_of, within
 from acotui.experiments.studies.sources import Shelf
@@ -12,7 +13,11 @@ from acotui.experiments.studies.sweep_part import SweepPart
 from acotui.experiments.studies.transfers_part import TransfersPart
 from acotui.experiments.studies.verdicts import parse_rule
 
-_KINDS: dict[str, type[Measuring]] = {"sweep": SweepPart, "transfers": TransfersPart}
+_KINDS: dict[str, type[Measuring]] = {
+    "sweep": SweepPart,
+    "ladder": LadderPart,
+    "transfers": TransfersPart,
+}
 
 
 class Layout(NamedTuple):
@@ -34,18 +39,12 @@ class Plan(NamedTuple):
 
 def _layout(part: Part, measuring: Measuring) -> Layout:
     measures, keys = measuring.measures, keys_of(measuring)
+    numbered = [*["size"] * bool(measuring.sources), *measuring.axes]
     show = measures[:1] if part.show is None else part.show
     return Layout(
         tuple(str(chosen("show", each, measures)) for each in show),
         part.columns and str(chosen("columns", part.columns, keys)),
-        part.plot
-        and str(
-            chosen(
-                "plot",
-                part.plot,
-                ["size", *measuring.axes] if measuring.sources else [*measuring.axes],
-            )
-        ),
+        part.plot and str(chosen("plot", part.plot, numbered)),
     )
 
 
@@ -56,10 +55,11 @@ def plan_of(file: StudyFile, quick: bool, tsplib: Path | None) -> Plan:
         design = design_of(file)
         for name, part in design.parts.items():
             with within(f"parts.{name}"):
-                full[name] = _KINDS[part.kind](part, shelf)
+                kind = _KINDS[str(chosen("kind", part.kind, [*_KINDS]))]
+                full[name] = kind(part, shelf)
                 layouts[name] = _layout(part, full[name])
             with within(f"parts.{name}.quick"):
-                short[name] = _KINDS[part.kind](part.quickened(), shelf)
+                short[name] = kind(part.quickened(), shelf)
         for name, figure in design.figures.items():
             with within(f"figures.{name}"):
                 recipes[name] = recipe_of(figure, full, shelf)

@@ -8,6 +8,7 @@ import msgspec
 
 from acotui.devices.info import DeviceInfo
 from acotui.experiments.axes import Value
+from acotui.experiments.comparison import PLAIN_GAP
 from acotui.experiments.points import Point
 from acotui.experiments.ratios import Interval, student_t
 
@@ -18,26 +19,31 @@ OF_SWEEPS = ("ms_per_step", "seconds", "steps", "best_length", "gap_percent", *_
 
 class Quantity(msgspec.Struct, frozen=True):
     value: float
-    # At 95%. An exact value is both its ends, and a time that had too few repeats has none.
+    # At 95%. An exact value is both its ends, and a time without enough repeats has none.
     interval: Interval | None = None
     # From a slice of the work.
     estimated: bool = False
+    # With no interval, the share by which it is taken to be out at most.
+    doubt: float | None = None
 
     @classmethod
     def exactly(cls, value: float) -> Self:
         return cls(value, (value, value))
 
     @classmethod
-    def within(cls, value: float, reach: float | None, estimated: bool = False) -> Self:
-        interval = None if reach is None else (value / (1 + reach), value * (1 + reach))
-        return cls(value, interval, estimated)
+    def derived(cls, value: float, reach: float, *sources: "Quantity") -> Self:
+        """It has an interval only if all that it comes from have one."""
+        estimated = any(each.estimated for each in sources)
+        if all(each.interval for each in sources):
+            return cls(value, (value / (1 + reach), value * (1 + reach)), estimated)
+        return cls(value, None, estimated, reach)
 
     @property
-    def reach(self) -> float | None:
-        """The share by which it may be out."""
-        if self.interval is None:
-            return None
-        return self.interval[1] / self.value - 1 if self.value else 0
+    def reach(self) -> float:
+        """The share by which it may be out. Unless that is known, as much as a race allows for."""
+        if self.interval:
+            return self.interval[1] / self.value - 1 if self.value else 0
+        return self.doubt or PLAIN_GAP - 1
 
 
 class Row(msgspec.Struct, frozen=True, kw_only=True):
@@ -51,6 +57,8 @@ class Row(msgspec.Struct, frozen=True, kw_only=True):
     size: int | None = None
     values: dict[str, Value] = {}
     measures: dict[str, Quantity] = {}
+    # Why it means less on this device than it did on the published one.
+    caveat: str | None = None
     error: str | None = None
 
     @classmethod
@@ -72,7 +80,11 @@ def _measures_of(point: Point) -> dict[str, Quantity]:
     exact = {name: getattr(point, name) for name in ("steps", "best_length", "gap_percent")}
     return (
         {"ms_per_step": step}
-        | {name: Quantity.within(value, step.reach) for name, value in timed.items() if value}
+        | {
+            name: Quantity.derived(value, step.reach, step)
+            for name, value in timed.items()
+            if value
+        }
         | {name: Quantity.exactly(value) for name, value in exact.items() if value is not None}
     )
 
@@ -82,7 +94,7 @@ def _mean_of(seeds: Sequence[Quantity]) -> Quantity:
         return seeds[0]
     values = [each.value for each in seeds]
     error = student_t(len(values) - 1) * stdev(values) / len(values) ** 0.5
-    return Quantity.within((mean := fmean(values)), error / mean if mean else 0)
+    return Quantity.derived((mean := fmean(values)), error / mean if mean else 0)
 
 
 def rows_of(points: Sequence[Point]) -> list[Row]:

@@ -30,8 +30,10 @@ def _around(part: Part, workload: str, axes: Axes, cells: list[Cell]) -> list[Ce
     ]
 
 
-class CellsPart(Measuring):
-    """One that runs a workload on each combination of its inputs and what it varies."""
+class SweepPart(Measuring):
+    measures = OF_SWEEPS
+    _sweeper: Sweeper | None = None
+    _harvested: Sweep | None = None
 
     def __init__(self, part: Part, shelf: Shelf) -> None:
         super().__init__(part, shelf)
@@ -51,12 +53,6 @@ class CellsPart(Measuring):
         )
         self.axes = {name: values for name, values in axes.items() if name != "seed"}
         self.cells = len(self._cells)
-
-
-class SweepPart(CellsPart):
-    measures = OF_SWEEPS
-    _sweeper: Sweeper | None = None
-    _harvested: Sweep | None = None
 
     def assign(self, machines: Machines, devices: Sequence[DeviceInfo]) -> None:
         ids = [device.id for device in devices]

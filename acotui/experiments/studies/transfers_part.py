@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from statistics import geometric_mean
-from typing import Any
 
 from acotui.devices.info import DeviceInfo
 from acotui.errors import InputError
 from acotui.experiments.ratios import with_interval
-from acotui.experiments.studies.design import Part
-from acotui.experiments.studies.parts import Harvest, Measuring
+from acotui.experiments.studies.design import Part, listed
+from acotui.experiments.studies.parts import Measuring
 from acotui.experiments.studies.rows import Quantity, Row
 from acotui.experiments.studies.sources import Shelf
 from acotui.runs.discovery import setting_up_seconds
@@ -28,8 +27,7 @@ class TransfersPart(Measuring):
 
     def __init__(self, part: Part, shelf: Shelf) -> None:
         super().__init__(part, shelf)
-        given = part.vary.get(_AXIS, [])
-        sizes = given if isinstance(given, list) else [given]
+        sizes = listed(part.vary.get(_AXIS, []))
         if len(part.vary) != 1 or not sizes or any(each not in _SIZES for each in sizes):
             raise InputError(
                 f"it must vary {_AXIS} alone, in powers of two from {_SIZES[0]} to {_SIZES[-1]}"
@@ -47,21 +45,17 @@ class TransfersPart(Measuring):
 
     def _conduct(self) -> None:
         for device in self._devices:
-            due, limit = list(self.axes[_AXIS]), setting_up_seconds()
-            job = TimeTransfers(device, tuple(1024 * kib for kib in due))
+            due, limit = [{_AXIS: kib} for kib in self.axes[_AXIS]], setting_up_seconds()
+            job = TimeTransfers(device, tuple(1024 * kib for kib in self.axes[_AXIS]))
             with self._machines.worker(device.host, job) as self._worker:
                 if self.was_stopped:
                     return
                 self._worker.kill_after(limit, Ended("failed", f"no answer within {limit:g} s"))
                 for event in self._worker.events():
                     if isinstance(event, Transferred):
-                        self._add(device, due.pop(0), measures=_measures_of(event))
+                        self._add(Row.on(device, values=due.pop(0), measures=_measures_of(event)))
                     while isinstance(event, Ended) and event.error and due:
-                        self._add(device, due.pop(0), error=event.error)
-
-    def _add(self, device: DeviceInfo, kib: int, **outcome: Any) -> None:
-        rows = [*self._harvest.rows, Row.on(device, values={_AXIS: kib}, **outcome)]
-        self._harvest = Harvest(rows, len(rows))
+                        self._add(Row.on(device, values=due.pop(0), error=event.error))
 
 
 def _measures_of(event: Transferred) -> dict[str, Quantity]:

@@ -9,7 +9,6 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from acotui.errors import InputError
-from acotui.experiments.comparison import PLAIN_GAP
 from acotui.experiments.ratios import Interval
 from acotui.experiments.studies.design import Finding
 from acotui.experiments.studies.figures import FoundFigure
@@ -68,10 +67,8 @@ def parse_rule(text: str, figures: Collection[str]) -> Rule:
 
 
 def _ends(quantity: Quantity, tolerance_percent: float) -> Interval:
-    """As in a comparison, a time with too few repeats may be out by a wide factor."""
-    low, high = quantity.interval or (quantity.value / PLAIN_GAP, quantity.value * PLAIN_GAP)
-    margin = 1 + tolerance_percent / 100
-    return low / margin, high * margin
+    margin = (1 + quantity.reach) * (1 + tolerance_percent / 100)
+    return quantity.value / margin, quantity.value * margin
 
 
 def _weightiest(verdicts: Iterable[Verdict]) -> Verdict:

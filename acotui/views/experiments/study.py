@@ -29,9 +29,10 @@ def _ours(figure: FoundFigure) -> str:
 
 
 def _interval(figure: FoundFigure) -> str:
-    if len(figure.readings) != 1 or not (quantity := figure.readings[0].quantity).reach:
+    interval = figure.readings[0].quantity.interval if len(figure.readings) == 1 else None
+    if not interval or interval[0] == interval[1]:
         return NONE
-    return " to ".join(written(figure.measure, end) for end in quantity.interval or ())
+    return " to ".join(written(figure.measure, end) for end in interval)
 
 
 def _published(figure: FoundFigure) -> str:
@@ -60,7 +61,7 @@ def _grounds(rule: JudgedRule, figures: Mapping[str, FoundFigure]) -> str:
     found = _ours(figure)
     if rule.verdict == "too close to call":
         if any(not each.quantity.interval for each in figure.readings):
-            found += " (from too few repeats)"
+            found += " (with too few repeats for an interval)"
         elif (interval := _interval(figure)) != NONE:
             found += f" ({interval})"
     return f"{figure.title} is {found}, and had to be {_COMPARISONS[rule.comparison]} {bound}"
@@ -81,6 +82,7 @@ def _method(study: Study) -> list[str]:
         dict.fromkeys(f"{row.device}: {row.device_name}." for row in rows if row.device_name)
     )
     said += [f"Left out, since {part.lack}: {part.title}." for part in study.parts if part.lack]
+    said += dict.fromkeys(row.caveat for row in rows if row.caveat)
     if any(each.estimated for row in rows for each in row.measures.values()):
         said.append(f"{ESTIMATE} marks an estimate, from a slice of the work.")
     return said

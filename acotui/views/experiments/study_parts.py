@@ -22,7 +22,7 @@ _MEASURES: dict[str, tuple[str, str, Callable[[float], str]]] = {
     "seconds": ("in all", "Seconds", lambda value: units.duration(1e3 * value)),
     "steps": ("steps", "Steps", lambda value: f"{value:,.0f}"),
     "best_length": ("best", "Best tour", units.tour_length),
-    "gap_percent": ("gap", "Gap, %", lambda value: f"{value:.2f}%"),
+    "gap_percent": ("gap", "Gap, %", lambda value: f"{units.significant(value)}%"),
     "moves_per_s": ("moves/s", "Moves/s", units.compact),
     "offspring_per_s": ("offspring/s", "Offspring/s", units.compact),
     "pageable_gb_per_s": ("pageable", "Pageable copy, GB/s", _gb_per_s),
@@ -63,11 +63,13 @@ def table(part: MeasuredPart, palette: Palette) -> Table:
         lines.setdefault(tuple(_keys(row, part.columns).values()), {})[column] = row
     keys = list(_keys(part.rows[0], part.columns))
     columns = dict.fromkeys(column for line in lines.values() for column in line)
-    shown = [(column, measure) for measure in part.show for column in columns]
+    # One that has no table in the report still shows its progress.
+    measures = part.show or list(part.rows[0].measures)[:1]
+    shown = [(column, measure) for measure in measures for column in columns]
     prefix = f"{part.columns} " * (part.columns not in (None, "device", "input"))
     titles = [
         prefix + column
-        if column and measure == part.show[0]
+        if column and measure == measures[0]
         else f"{column} {_MEASURES[measure][0]}".strip()
         for column, measure in shown
     ]
