@@ -39,12 +39,17 @@ INLINE vfloat uniform(Stream stream, vuint choice) {
     return to_vfloat(bits) * unit + 0.5f * unit;
 }
 
-// Add this to each of several log2 weights, and the largest sum falls to each in proportion to
-// its weight: it is the first of independent exponential clocks to ring.
-INLINE vfloat gumbel_noise(Stream stream, vuint choice) {
+// How long a clock takes to ring, if it is as likely to at any moment. Between 2^-32 and 2^5.
+INLINE vfloat exponential_wait(Stream stream, vuint choice) {
     vfloat u = uniform(stream, choice);
     vfloat wait = -fast_log2(1.0f - u);
     // The wait is never under u / ln 2, and is that where 1 - u has rounded u away.
     vfloat least = u * 1.44269504f;
-    return -fast_log2(wait > least ? wait : least);
+    return wait > least ? wait : least;
+}
+
+// Add this to each of several log2 weights, and the largest sum falls to each in proportion to
+// its weight: it is the first of independent exponential clocks to ring.
+INLINE vfloat gumbel_noise(Stream stream, vuint choice) {
+    return -fast_log2(exponential_wait(stream, choice));
 }

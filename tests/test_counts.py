@@ -30,6 +30,8 @@ def bytes_in(line):
         return int(plain[2])
     if vector := re.search(r"(\d+) - call _Z\dv(?:load|store)(\d+)\w*AS1K?(\w)", line):
         return int(vector[1]) * int(vector[2]) * ITEM_BYTES[vector[3]]
+    if atomic := re.search(r"(\d+) - call _Z\d+atomic_addPU3AS1", line):
+        return 8 * int(atomic[1])
     if copy := re.search(r"(\d+) - call llvm.memcpy(\S*)", line):
         return int(copy[1]) * WAYPOINT_BYTES * copy[2].count(".p1")
     return 0

@@ -5,6 +5,7 @@ from importlib import metadata
 
 import instances
 import on_device
+import on_ladder
 import pytest
 from helpers import ROOT, missing
 from oclgrind import under_oclgrind
@@ -79,6 +80,7 @@ def test_every_kernel_compiles_as_cuda(compile_cuda, every_device, architecture,
     programs += [([pattern.KERNEL_FILE], pattern.DEFINES)]
     programs += [(["portable/self_test.cl", "portable/gate.cl"], {})]
     programs += tour_programs(every_device[-1], team)
+    programs += on_ladder.programs(team)
     for files, defines in programs:
         assert not compile_cuda(architecture, program_source(files, team, defines))
     kernels = ROOT / "kernels"

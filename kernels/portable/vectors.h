@@ -136,6 +136,26 @@ INLINE int vload_u16_past_cache(GLOBAL const u16 *address) {
 #define vload_u16_past_cache(address) to_vint(vload(address))
 #endif
 
+// Loads through NVIDIA's read-only (texture) path, of data that the launch never writes.
+// Elsewhere they are plain loads.
+#if VECTOR_WIDTH == 1 && defined(NVIDIA_ARCHITECTURE)
+INLINE float load_read_only(GLOBAL const float *address) {
+    float x;
+    asm("ld.global.nc.f32 %0, [%1];" : "=f"(x) : "l"(address));
+    return x;
+}
+INLINE int load_u16_read_only(GLOBAL const u16 *address) {
+    int x;
+    asm("ld.global.nc.u16 %0, [%1];" : "=r"(x) : "l"(address));
+    return x;
+}
+#define vload_read_only load_read_only
+#else
+#define load_read_only(address) (*(address))
+#define load_u16_read_only(address) (*(address))
+#define vload_read_only vload
+#endif
+
 // A run is the most consecutive floats that a lane loads at once. It starts on a multiple of that.
 #define RUN_LENGTH (VECTOR_WIDTH == 1 ? 4 : 1)
 

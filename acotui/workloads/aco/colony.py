@@ -12,6 +12,7 @@ from acotui.devices.teams import TeamShape
 from acotui.problems import matrix
 from acotui.problems.cities import Cities, Integers
 from acotui.problems.limits import check_city_count
+from acotui.workloads.aco.ladder import solver as ladder
 from acotui.workloads.aco.launches import Launches
 from acotui.workloads.aco.options import AcoOptions
 from acotui.workloads.aco.plan import EVENTS, TALLIES, Plan
@@ -32,6 +33,8 @@ _WIDEST_TEAM = TeamShape("subgroup", 64)
 
 
 def resolve(options: AcoOptions, job: Job, device: DeviceInfo) -> AcoOptions:
+    if options.construction or options.pheromone:
+        return ladder.resolve(options, job, device)
     cities = job.cities
     check_city_count(cities.size, as_matrix=True)
     check_solvable(cities)
@@ -44,7 +47,9 @@ def resolve(options: AcoOptions, job: Job, device: DeviceInfo) -> AcoOptions:
     return replace(options, ants=options.ants or cities.size)
 
 
-def start(options: AcoOptions, job: Job, meter: Meter) -> "Colony":
+def start(options: AcoOptions, job: Job, meter: Meter) -> "Colony | ladder.LadderColony":
+    if options.construction:
+        return ladder.start(options, job, meter)
     return Colony(options, job.cities, job.seed, meter)
 
 

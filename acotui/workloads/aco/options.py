@@ -25,6 +25,14 @@ class AcoOptions(msgspec.Struct, frozen=True, kw_only=True):
     rho: Annotated[
         float, Meta(ge=0, le=1, description="The share of each trail that evaporates in a step.")
     ] = 0.5
+    construction: (
+        Annotated[int, Meta(ge=1, le=8, description="Build tours as this rung of the ladder does.")]
+        | None
+    ) = None
+    pheromone: (
+        Annotated[int, Meta(ge=1, le=5, description="Lay trails as this rung of the ladder does.")]
+        | None
+    ) = None
 
 
 ACO = Workload("aco", "Ant colony", "iteration", AcoOptions, "acotui.workloads.aco.colony")
