@@ -1,12 +1,13 @@
 """The command line's operations, for Python. They block, and need no event loop of their own."""
 
-from acotui.api.experiments import check, compare, sweep, tune
+from acotui.api.experiments import check, compare, ladder, sweep, tune
 from acotui.api.records import diff, export, history, replay, show
 from acotui.api.runs import RunError, fetch, length, list_devices, run
 from acotui.devices.info import DeviceInfo
 from acotui.experiments.check.checkup import Checkup
 from acotui.experiments.comparison import Comparison
 from acotui.experiments.difference import Difference
+from acotui.experiments.ladder import Ladder
 from acotui.experiments.sweep import Sweep
 from acotui.experiments.tuning import Tuning
 from acotui.runs.result import Result
@@ -16,6 +17,7 @@ __all__ = [
     "Comparison",
     "DeviceInfo",
     "Difference",
+    "Ladder",
     "Result",
     "RunError",
     "Sweep",
@@ -26,6 +28,7 @@ __all__ = [
     "export",
     "fetch",
     "history",
+    "ladder",
     "length",
     "list_devices",
     "replay",

@@ -1,4 +1,4 @@
-"""Comparisons, sweeps, tuning and checks."""
+"""Comparisons, sweeps, tuning, the ladder and checks."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -10,7 +10,8 @@ from acotui.experiments.check import baseline as baselines
 from acotui.experiments.check.checkup import Checkup
 from acotui.experiments.comparison import Comparison, best_state, comparison_of
 from acotui.experiments.experiment import Experiment
-from acotui.experiments.starts import Order, new_checker, new_race, new_sweep, new_tuner
+from acotui.experiments.ladder import Ladder
+from acotui.experiments.starts import Order, new_checker, new_ladder, new_race, new_sweep, new_tuner
 from acotui.experiments.sweep import Sweep
 from acotui.experiments.tuning import Tuning
 from acotui.problems import DEFAULT_INPUT
@@ -133,6 +134,27 @@ def tune(
             tuner.only_forget()
         _conduct(tuner, report, on_progress or bool)
     return tuner.state
+
+
+def ladder(
+    input: Input = DEFAULT_INPUT,
+    *,
+    device: Device | None = None,
+    seed: int | None = None,
+    seconds: float | None = None,
+    report: File | None = None,
+    on_progress: Callable[[Ladder], object] | None = None,
+    on: Hosts = (),
+    launcher: str | None = None,
+    remote_acotui: str | None = None,
+) -> Ladder:
+    """Times every rung of the ant colony's ladder. One that fails has an `error`."""
+    order = Order("aco", [input], names_of(device), {}, {"seed": seed, "seconds": seconds})
+    _check(order, report)
+    with machines_for(on, launcher, remote_acotui, [device]) as machines:
+        timer = new_ladder(machines, order)
+        _conduct(timer, report, on_progress or bool)
+    return timer.state
 
 
 def check(

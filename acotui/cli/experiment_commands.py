@@ -1,4 +1,4 @@
-"""What compare, sweep, tune and check do."""
+"""What compare, sweep, tune, ladder and check do."""
 
 import sys
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from acotui.errors import DeviceError, InputError
 from acotui.experiments.check.baseline import save_baseline as save
 from acotui.experiments.comparison import best_state
 from acotui.experiments.experiment import Experiment
-from acotui.experiments.starts import Order, new_checker, new_race, new_sweep, new_tuner
+from acotui.experiments.starts import Order, new_checker, new_ladder, new_race, new_sweep, new_tuner
 from acotui.runs.attended import attend
 from acotui.runs.controls import Controls
 from acotui.runs.outputs import check_outputs, save_tour
@@ -135,6 +135,15 @@ def tune(
         if forget:
             tuner.only_forget()
         _conduct(tuner, report, as_json)
+
+
+def ladder(
+    source: str | None, device: str | None, report: Path | None, as_json: bool, **flags: Any
+) -> None:
+    with machines_from(flags) as machines:
+        order = _order("aco", [source], [device], flags, report)
+        order.check_outputs(report)
+        _conduct(new_ladder(machines, order), report, as_json)
 
 
 def check(

@@ -21,7 +21,7 @@ from acotui.cli.flags import (
     run_flags,
     tolerance_flag,
 )
-from acotui.cli.workload_commands import GROUPS
+from acotui.cli.workload_commands import GROUPS, LADDER
 from acotui.errors import AcotuiError
 from acotui.experiments.check.limits import CheckLimits
 from acotui.printable import printable
@@ -49,6 +49,7 @@ _COMMANDS = [
         help="List this machine's devices and their specs.",
     ),
     *GROUPS,
+    LADDER,
     click.Command(
         "check",
         callback=partial(call, "experiment_commands.check"),

@@ -1,4 +1,4 @@
-"""The commands that take a workload, and their flags."""
+"""The commands that run a workload, and their flags."""
 
 from collections.abc import Callable
 from functools import partial
@@ -113,6 +113,21 @@ def _tune_params() -> list[click.Parameter]:
         report_flag(),
     ]
 
+
+LADDER = click.Command(
+    "ladder",
+    callback=partial(call, "experiment_commands.ladder"),
+    params=[
+        _input(),
+        device_flag(),
+        *_controls(seconds="For each rung.  [default: 0.5]"),
+        *machine_flags(),
+        report_flag(),
+        json_flag(),
+    ],
+    help="Time the ant colony's published kernels, rung by rung.\n\n"
+    f"A rung that would take long is estimated from a slice, and says so. {INPUT_HELP}",
+)
 
 GROUPS = [
     _group(

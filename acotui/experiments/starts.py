@@ -6,14 +6,16 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from acotui.devices.info import DeviceInfo
 from acotui.errors import InputError
-from acotui.experiments import tuning
+from acotui.experiments import rung_time, tuning
 from acotui.experiments.axes import cells_of, checked_axes, devices_of
 from acotui.experiments.check.baseline import read_baseline
 from acotui.experiments.check.checker import Checker
 from acotui.experiments.check.judging import Standards
 from acotui.experiments.check.limits import CheckLimits
 from acotui.experiments.entries import Entry, Task, lanes_for
+from acotui.experiments.ladder import LadderTimer
 from acotui.experiments.lanes import DEFAULT_TOLERANCE_PERCENT, Rules
 from acotui.experiments.race import Race
 from acotui.experiments.ratios import check_tolerance
@@ -55,6 +57,9 @@ class Order(NamedTuple):
     def task(self) -> Task:
         seed, source = self.checked_controls().seed, next(iter(self.inputs), DEFAULT_INPUT)
         return Task(self.workload, self.cities or load(source), source, self.options, seed)
+
+    def one_device(self, machines: Machines) -> DeviceInfo:
+        return machines.inventory_for(self.devices).pick(next(iter(self.devices), None))
 
 
 def new_race(
@@ -117,8 +122,12 @@ def new_sweep(
 
 def new_tuner(machines: Machines, order: Order) -> tuning.Tuner:
     task, seconds = order.task(), order.checked_controls().seconds or tuning.DEFAULT_SECONDS
-    device = machines.inventory_for(order.devices).pick(next(iter(order.devices), None))
-    return tuning.Tuner(machines, task, device, seconds)
+    return tuning.Tuner(machines, task, order.one_device(machines), seconds)
+
+
+def new_ladder(machines: Machines, order: Order) -> LadderTimer:
+    task, seconds = order.task(), order.checked_controls().seconds or rung_time.DEFAULT_SECONDS
+    return LadderTimer(machines, task, order.one_device(machines), seconds)
 
 
 def new_checker(

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, Literal
+from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import App, ComposeResult
 from textual.binding import Binding, BindingType
@@ -23,9 +23,10 @@ from acotui.tui.requests import Kind, Opening, Request
 from acotui.tui.session import Session
 from acotui.tui.setup import DeviceList, SetupView
 from acotui.tui.stage import Stage, View
+from acotui.tui.status import Asked, status_line
 from acotui.tui.theming import textual_theme
 from acotui.views.palette import Palette, load_palettes
-from acotui.views.text import Line, span
+from acotui.views.text import Line
 
 if TYPE_CHECKING:
     from acotui.runs.run import Run
@@ -54,6 +55,7 @@ class AcotuiApp(App[None]):
         Binding("g", "sweep"),
         Binding("i", "start('check')"),
         Binding("u", "start('tuning')"),
+        Binding("l", "start('ladder')"),
         Binding("left", "seek(-0.1)"),
         Binding("right", "seek(0.1)"),
         Binding("plus,equals_sign", "change_speed(2)"),
@@ -88,8 +90,7 @@ class AcotuiApp(App[None]):
         self._concluded_run: Run | None = None
         self._failed_experiment: object = None
         self._vary = _FIRST_SWEEP
-        # What the last key asked of the run. It shows at once, until the worker has obeyed.
-        self._asked: Literal["pausing", "resuming", "stopping"] | None = None
+        self._asked: Asked = None
 
     @property
     def palette(self) -> Palette:
@@ -99,7 +100,7 @@ class AcotuiApp(App[None]):
     def _main_view(self) -> View:
         """Of whatever ran last."""
         if self.session.experiment:
-            return "race" if self.session.kind == "race" else "report"
+            return self.session.kind if self.session.kind in ("race", "ladder") else "report"
         return "live" if self.session.state else "setup"
 
     @property
@@ -154,25 +155,7 @@ class AcotuiApp(App[None]):
         self._hints.follow(self._stage.follow(session, self.palette), self.palette)
 
     def _bar_lines(self, width: int, _: int) -> list[Line]:
-        palette, state = self.palette, self.session.state
-        line = [span("acotui  ", palette.accent, bold=True)]
-        if self.session.starting:
-            return [[*line, span("starting…", palette.warning, bold=True)]]
-        if (experiment := self.session.experiment) and self.session.kind:
-            from acotui.views.experiments.reports import experiment_bar
-
-            return [line + experiment_bar(self.session.kind, experiment, palette)]
-        if state is None:
-            hint = "Choose a device and a solver, and press s to start, or r to race."
-            return [[*line, span(hint, palette.muted)]]
-        from acotui.views.summary import replay_bar, status_bar
-
-        if self.session.replay:
-            return [line + replay_bar(self.session.replay, palette, width - 8)]
-        obeyed = state.ending or self._asked == (
-            "pausing" if state.phase == "paused" else "resuming"
-        )
-        return [line + status_bar(state, palette, width - 8, None if obeyed else self._asked)]
+        return [status_line(self.session, self._asked, self.palette, width)]
 
     def _conclude(self, run: Run) -> None:
         from acotui.runs.result import failure_of
@@ -307,13 +290,15 @@ class AcotuiApp(App[None]):
         await self._frame()
 
     async def action_next_device(self) -> None:
-        """In the live view, the same run begins again on the next device."""
+        """In the live view or the ladder, the same begins again on the next device."""
         before = self.session.device_id
         await self.action_choose_device(1)
         if self.session.device_id == before:
             self.notify("There is no other device.")
         elif self.session.request and self._shows_own_run:
             await self._start(self.session.request)
+        elif self._stage.view == "ladder":
+            await self.action_start("ladder")
 
     async def action_next_workload(self) -> None:
         """In the live view or a race, the next one starts at once."""
@@ -346,6 +331,8 @@ class AcotuiApp(App[None]):
             self._setup.form.source = source
             if self._shows_own_run:
                 await self.action_start()
+            elif self._stage.view == "ladder":
+                await self.action_start("ladder")
             else:
                 self.session.load(source)
 

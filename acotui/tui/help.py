@@ -19,8 +19,9 @@ _KEYS = [
     ("v", "the other plot", "h", "history: replay, diff, export"),
     ("r", "race all the devices", "g", "sweep a size or an option"),
     ("p, w", "its reasons; write them", "u", "tune the launch shape"),
-    ("i", "check the machine's health", "?", "this help"),
-    ("← → + -", "seek and speed, in a replay", "q", "quit"),
+    ("i", "check the machine's health", "l", "the ladder, rung by rung"),
+    ("← → + -", "seek and speed, in a replay", "?", "this help"),
+    ("q", "quit", "", ""),
 ]
 
 _PANELS = """\

@@ -13,7 +13,12 @@ Hints = tuple[tuple[str, str, str], ...]
 
 _ALWAYS: Hints = (("question_mark", "?", "help"), ("q", "q", "quit"), ("t", "t", "theme"))
 _HISTORY, _RACE = ("h", "h", "history"), ("r", "r", "race")
-_EXPERIMENTS: Hints = (("g", "g", "sweep"), ("u", "u", "tune"), ("i", "i", "check"))
+_EXPERIMENTS: Hints = (
+    ("l", "l", "ladder"),
+    ("g", "g", "sweep"),
+    ("u", "u", "tune"),
+    ("i", "i", "check"),
+)
 SETUP: Hints = (
     ("s", "s", "start"),
     _RACE,
@@ -64,6 +69,10 @@ _FINDINGS: Hints = (("x", "x", "stop"), ("w", "w", "write report"), _SET_UP, *_A
 RACE: Hints = (("p", "p", "why"), ("r", "r", "again"), _ELSEWHERE[1], *_FINDINGS, *_EXPERIMENTS)
 RACE_REPORT: Hints = (("p", "p", "tours"), ("down", "↑↓", "scroll"), *_FINDINGS, _RACE)
 REPORT: Hints = (("down", "↑↓", "scroll"), *_FINDINGS, _RACE, *_EXPERIMENTS)
+LADDER: Hints = (
+    *(("down", "↑↓", "rung"), ("p", "p", "table"), _ELSEWHERE[0], ("o", "o", "open")),
+    *(_FINDINGS[0], _SET_UP, *_ALWAYS[:2], _FINDINGS[1], ("l", "l", "again")),
+)
 PROFILE: Hints = (
     *(("down", "↑↓", "kernel"), ("e", "e", "evidence"), ("p", "p", "tour"), *_ELSEWHERE),
     *(*_ALWAYS, *_RUNNING, ("c", "c", "ceilings")),

@@ -7,7 +7,7 @@ from msgspec.structs import asdict
 
 from acotui.experiments.axes import parse_axes
 from acotui.experiments.experiment import Experiment
-from acotui.experiments.starts import Order, new_checker, new_race, new_sweep, new_tuner
+from acotui.experiments.starts import Order, new_checker, new_ladder, new_race, new_sweep, new_tuner
 from acotui.problems.cities import Cities
 from acotui.problems.generators import GENERATORS
 from acotui.runs.machines import Machines
@@ -23,10 +23,11 @@ def experiment_for(
         return new_checker(machines, [], {})
     if kind == "race":
         return new_race(machines, order, watched=True)
+    on_one = order._replace(devices=[device_id], controls={"seed": controls["seed"]})
     if kind == "tuning":
-        return new_tuner(
-            machines, order._replace(devices=[device_id], controls={"seed": controls["seed"]})
-        )
+        return new_tuner(machines, on_one)
+    if kind == "ladder":
+        return new_ladder(machines, on_one._replace(workload="aco", options={}))
     axes = parse_axes(re.findall(r"[^\s=]+\s*=.*?(?=\s+[^\s=]+\s*=|$)|\S+", request.vary))
     # The form has a value for everything, and what is varied takes its place.
     for name in (*axes, "target"):

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from acotui.runs.machines import Machines
     from acotui.runs.replay import Replay
 
-Kind = Literal["race", "sweep", "tuning", "check"]
+Kind = Literal["race", "sweep", "tuning", "check", "ladder"]
 
 
 @dataclass(frozen=True)

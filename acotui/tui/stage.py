@@ -16,10 +16,11 @@ from acotui.views.palette import Palette
 if TYPE_CHECKING:
     from acotui.tui.ceilings import CeilingsView
     from acotui.tui.experiments import RaceView, ReportView
+    from acotui.tui.ladder import LadderView
     from acotui.tui.live import LiveView
     from acotui.tui.profile import ProfileView
 
-View = Literal["setup", "live", "profile", "ceilings", "race", "report"]
+View = Literal["setup", "live", "profile", "ceilings", "race", "report", "ladder"]
 
 
 class Stage(Container):
@@ -33,6 +34,7 @@ class Stage(Container):
         self._ceilings: CeilingsView | None = None
         self._race: RaceView | None = None
         self._report: ReportView | None = None
+        self._ladder: LadderView | None = None
 
     def compose(self) -> ComposeResult:
         yield from (self._setup, self._warnings)
@@ -43,7 +45,7 @@ class Stage(Container):
 
     @property
     def shows_experiment(self) -> bool:
-        return self.view in ("race", "report")
+        return self.view in ("race", "report", "ladder")
 
     async def show(self, view: View) -> None:
         if view != "setup" and self.live is None:
@@ -58,11 +60,21 @@ class Stage(Container):
 
             self._race, self._report = RaceView(), ReportView()
             await self.mount(self._race, self._report, after=self._setup)
+        if view == "ladder" and self._ladder is None:
+            from acotui.tui.ladder import LadderView
+
+            self._ladder = LadderView()
+            await self.mount(self._ladder, after=self._setup)
         self.view = view
         for each in self.children:
             if each is not self._warnings:
                 each.display = each.id == view
-        takers = {"setup": self._setup.devices, "profile": self.profile, "report": self._report}
+        takers = {
+            "setup": self._setup.devices,
+            "profile": self.profile,
+            "report": self._report,
+            "ladder": self._ladder,
+        }
         self.screen.set_focus(takers.get(view))
 
     def follow(self, session: Session, palette: Palette) -> hints.Hints:
@@ -79,6 +91,10 @@ class Stage(Container):
             every = session.inventory.devices if session.inventory else ()
             self._ceilings.follow(device, every, session.measuring == device.id, palette)
             return hints.CEILINGS
+        if self.view == "ladder" and self._ladder and session.experiment:
+            if session.kind == "ladder":
+                self._ladder.follow(session.experiment.state, palette)
+            return hints.LADDER
         if (experiment := session.experiment) and self._race and self._report:
             if self.view == "race" and session.experiment_layout and session.kind == "race":
                 self._race.follow(experiment.state, session.experiment_layout, palette, rows)

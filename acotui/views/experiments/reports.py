@@ -5,19 +5,26 @@ from typing import Any
 from acotui.experiments.check.checkup import Checkup
 from acotui.experiments.comparison import Comparison, comparison_of
 from acotui.experiments.experiment import Experiment
+from acotui.experiments.ladder import Ladder
 from acotui.experiments.lanes import RaceState
 from acotui.experiments.sweep import Sweep
 from acotui.experiments.tuning import Tuning
-from acotui.views.experiments import check, comparison, sweep, tuning
+from acotui.views.experiments import check, comparison, ladder, sweep, tuning
 from acotui.views.experiments.findings import Findings, Headway, progress_line
 from acotui.views.palette import Palette
 from acotui.views.text import Line, span
 from acotui.workloads.registry import workload_named
 
-State = RaceState | Sweep | Tuning | Checkup
+State = RaceState | Sweep | Tuning | Checkup | Ladder
 
 # Each has `headway` and `findings`.
-_VIEWS: dict[type, Any] = {RaceState: comparison, Sweep: sweep, Tuning: tuning, Checkup: check}
+_VIEWS: dict[type, Any] = {
+    RaceState: comparison,
+    Sweep: sweep,
+    Tuning: tuning,
+    Checkup: check,
+    Ladder: ladder,
+}
 
 
 def headway_of(state: State) -> Headway:
@@ -30,7 +37,7 @@ def findings_of(state: State, palette: Palette) -> Findings:
     return findings
 
 
-def outcome_of(state: State) -> Comparison | Sweep | Tuning | Checkup:
+def outcome_of(state: State) -> Comparison | Sweep | Tuning | Checkup | Ladder:
     return comparison_of(state) if isinstance(state, RaceState) else state
 
 

@@ -10,6 +10,7 @@ from msgspec.structs import asdict
 from acotui.errors import InputError
 from acotui.experiments.check.checkup import RATE_UNITS, Checkup
 from acotui.experiments.comparison import Comparison
+from acotui.experiments.ladder import Ladder
 from acotui.experiments.sweep import Sweep
 from acotui.runs.outputs import write_whole
 from acotui.views.experiments.findings import Findings, Table
@@ -52,6 +53,8 @@ def _flat(row: Any, **more: Any) -> dict[str, Any]:
 
 
 _NESTED = ("interval", "parts", "values", "options", "warnings", "shape", "position", "run")
+_OF_RUNGS = ("stage", "rung", "title", "ms", "estimated", "steps", "refusal", "error")
+_OF_THEIR_KERNELS = ("gb_per_s", "gops_per_s", "bound")
 
 
 def _comma_separated(state: State) -> str:
@@ -77,6 +80,13 @@ def _comma_separated(state: State) -> str:
             | {name: check.rates.get(name) for name in RATE_UNITS}
             | {"problems": "; ".join(problem.cause for problem in check.problems)}
             for check in found.devices
+        ]
+    elif isinstance(found, Ladder):
+        rows = [
+            {"input": found.input.name, "size": found.input.size, "device": found.device.id}
+            | {name: getattr(each, name) for name in _OF_RUNGS}
+            | {name: each.kernel and getattr(each.kernel, name) for name in _OF_THEIR_KERNELS}
+            for each in found.rungs
         ]
     else:
         rows = [_flat(trial, **asdict(trial.shape)) for trial in found.trials]
