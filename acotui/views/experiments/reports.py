@@ -5,17 +5,18 @@ from typing import Any
 from acotui.experiments.check.checkup import Checkup
 from acotui.experiments.comparison import Comparison, comparison_of
 from acotui.experiments.experiment import Experiment
+from acotui.experiments.ladder import Ladder
 from acotui.experiments.lanes import RaceState
 from acotui.experiments.studies.study import Study
 from acotui.experiments.sweep import Sweep
 from acotui.experiments.tuning import Tuning
-from acotui.views.experiments import check, comparison, study, sweep, tuning
+from acotui.views.experiments import check, comparison, ladder, study, sweep, tuning
 from acotui.views.experiments.findings import Findings, Headway, progress_line
 from acotui.views.palette import Palette
 from acotui.views.text import Line, span
 from acotui.workloads.registry import workload_named
 
-State = RaceState | Sweep | Study | Tuning | Checkup
+State = RaceState | Sweep | Study | Tuning | Checkup | Ladder
 
 # Each has `headway` and `findings`.
 _VIEWS: dict[type, Any] = {
@@ -24,6 +25,7 @@ _VIEWS: dict[type, Any] = {
     Study: study,
     Tuning: tuning,
     Checkup: check,
+    Ladder: ladder,
 }
 
 
@@ -37,7 +39,7 @@ def findings_of(state: State, palette: Palette) -> Findings:
     return findings
 
 
-def outcome_of(state: State) -> Comparison | Sweep | Study | Tuning | Checkup:
+def outcome_of(state: State) -> Comparison | Sweep | Study | Tuning | Checkup | Ladder:
     return comparison_of(state) if isinstance(state, RaceState) else state
 
 
