@@ -127,10 +127,11 @@ def study(
     from acotui.views.exports.reports import check_format
 
     check_format(path_of(report))
-    check_outputs(name, path_of(report))
     devices = listed(devices)
     with machines_for(on, launcher, remote_acotui, devices, only_those=not devices) as machines:
-        conductor = new_study(machines, name, quick, names_of(devices), path_of(tsplib))
+        conductor = new_study(
+            machines, name, quick, names_of(devices), path_of(tsplib), path_of(report)
+        )
         _conduct(conductor, report, on_progress or bool)
     return conductor.state
 

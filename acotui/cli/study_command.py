@@ -11,7 +11,6 @@ from acotui.cli.experiment_commands import conduct
 from acotui.errors import InputError
 from acotui.experiments.studies.reading import design_of, shipped_file, study_names
 from acotui.experiments.studies.study import new_study
-from acotui.runs.outputs import check_outputs
 from acotui.views.exports.reports import check_format
 from acotui.views.palette import TERMINAL
 from acotui.views.text import span
@@ -53,9 +52,8 @@ def study(
         _print(name, as_json)
     elif name is not None:
         check_format(report)
-        check_outputs(name, report)
         with machines_from(flags, only_those=not device) as machines:
-            conduct(new_study(machines, name, quick, device, tsplib), report, as_json)
+            conduct(new_study(machines, name, quick, device, tsplib, report), report, as_json)
     elif quick or device or tsplib or report:
         raise InputError(f"name a study ({', '.join(study_names())}), or a file")
     else:

@@ -1,7 +1,7 @@
 """What a study's file holds. Users keep these files: see "The file" in docs/studies.md."""
 
 from collections.abc import Sequence
-from typing import Annotated, Self
+from typing import Annotated, Self, TypeVar
 
 import msgspec
 from msgspec import Meta
@@ -15,6 +15,7 @@ FORMAT_VERSION = 1
 Setting = Value | bool
 # Which measurements are meant: by `part`, `measure`, `device`, `input` and what is varied.
 Selector = dict[str, Setting]
+Item = TypeVar("Item", bound=Setting)
 
 
 def chosen(what: str, typed: Setting, choices: Sequence[Value]) -> Value:
@@ -24,8 +25,9 @@ def chosen(what: str, typed: Setting, choices: Sequence[Value]) -> Value:
     raise InputError(f"{what} must be one of {', '.join(map(str, choices))}, not {str(typed)!r}")
 
 
-def listed(given: Setting | list[Setting]) -> list[Setting]:
-    return given if isinstance(given, list) else [given]
+def listed(given: Item | list[Item] | None) -> list[Item]:
+    """A list of one may be written without its brackets."""
+    return given if isinstance(given, list) else [] if given is None else [given]
 
 
 class _Strict(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -35,8 +37,8 @@ class _Strict(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
 class Extent(_Strict, frozen=True, kw_only=True):
     """How much a part measures, which is what its quick form may change."""
 
-    devices: list[str] | None = None
-    inputs: list[str] | None = None
+    devices: str | list[str] | None = None
+    inputs: str | list[str] | None = None
     vary: dict[str, Setting | list[Setting]] = {}
     steps: int | None = None
     seconds: float | None = None
@@ -50,7 +52,7 @@ class Part(Extent, frozen=True, kw_only=True):
     # Only one of the things varied leaves these values at a time.
     around: dict[str, Setting] = {}
     # The measures in its table, what has a column for each value, and what its plot goes along.
-    show: list[str] | None = None
+    show: str | list[str] | None = None
     columns: str | None = None
     plot: str | None = None
     quick: Extent = Extent()
@@ -67,22 +69,28 @@ class Figure(_Strict, frozen=True, kw_only=True):
     over: Selector | None = None
     published: float | tuple[float, float] | None = None
 
+    def __post_init__(self) -> None:
+        # Not by Meta: msgspec 0.23 crashes on a bounded number in a union with a tuple.
+        ends = self.published if isinstance(self.published, tuple) else [self.published or 0]
+        if not all(0 <= end < 1e18 for end in ends):
+            raise ValueError("published must be a number from 0 up, or two")
+
 
 class Finding(_Strict, frozen=True, kw_only=True):
     claim: str
-    holds_if: str | Annotated[list[str], Meta(min_length=1)]
+    holds_if: str | list[str]
     tolerance_percent: Annotated[float, Meta(ge=0, le=1000)] = 2
 
-    @property
-    def rules(self) -> list[str]:
-        return [self.holds_if] if isinstance(self.holds_if, str) else self.holds_if
+    def __post_init__(self) -> None:
+        if not self.holds_if:
+            raise ValueError("holds_if needs a rule")
 
 
 class Design(_Strict, frozen=True, kw_only=True):
     acotui_study: int
     title: str
     # What was published and on what hardware, and how this study differs from it.
-    notes: list[str] = []
+    notes: str | list[str] = []
     parts: Annotated[dict[str, Part], Meta(min_length=1)]
     figures: dict[str, Figure] = {}
     findings: list[Finding] = []

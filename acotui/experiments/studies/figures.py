@@ -8,7 +8,7 @@ import msgspec
 
 from acotui.errors import InputError
 from acotui.experiments.axes import Value
-from acotui.experiments.studies.design import Figure, Selector, chosen
+from acotui.experiments.studies.design import Figure, Selector, chosen, listed
 from acotui.experiments.studies.parts import Measuring
 from acotui.experiments.studies.roles import EVERY_DEVICE, checked_role, description_of
 from acotui.experiments.studies.rows import Quantity, Row
@@ -50,7 +50,8 @@ class FoundFigure(msgspec.Struct, frozen=True, kw_only=True):
 
 class Evidence(NamedTuple):
     rows: Mapping[str, Sequence[Row]]
-    unfinished: Sequence[str]
+    # By part, why it has not all its rows.
+    lacks: Mapping[str, str]
     # By role, the device that plays it.
     players: Mapping[str, str | None]
     stand_ins: Mapping[str, str]
@@ -76,7 +77,7 @@ def _pick(
     for key, value in rest.items():
         chosen("a key", key, ["part", "measure", *keys_of(part)])
         if key == "input":
-            keys[key] = shelf.take(str(chosen(key, value, part.part.inputs or ()))).cities.name
+            keys[key] = shelf.take(str(chosen(key, value, listed(part.part.inputs)))).cities.name
         else:
             keys[key] = chosen(key, value, part.axes[key])
     return Pick(name, measure, None if role == EVERY_DEVICE else role, keys)
@@ -136,11 +137,7 @@ def _readings(recipe: Recipe, evidence: Evidence) -> tuple[list[Reading], str | 
     if absent := [pick.role for pick in picks if pick.role and not evidence.players[pick.role]]:
         return [], f"it needs {description_of(absent[0])}"
     readings = []
-    lacks = [
-        "the study ended before that was measured"
-        for pick in picks
-        if pick.part in evidence.unfinished
-    ]
+    lacks = [evidence.lacks[pick.part] for pick in picks if pick.part in evidence.lacks]
     for row, other in _pairs(recipe, evidence):
         try:
             found = _quantity(row, recipe.of.measure, evidence)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import product
 
 from acotui.devices.info import DeviceInfo
+from acotui.devices.sensors.conditions import SHARED
 from acotui.errors import InputError
 from acotui.experiments.rung_time import DEFAULT_SECONDS, PATIENCE_SECONDS, RungTime, time_rung
 from acotui.experiments.starts import Order
@@ -17,11 +18,12 @@ from acotui.workloads.aco.ladder.rungs import RUNGS
 # In place of a rung, the kernel that Ant System uses off the ladder.
 _OWN = "own"
 # A rung is timed once, so by what share it may be out is assumed.
-_DOUBT, _DOUBT_OF_ESTIMATES = 0.1, 0.25
+_DOUBT, _DOUBT_OF_ESTIMATES, _DOUBT_WITH_RIVALS = 0.05, 0.15, 0.5
 
 
 def _measures_of(found: RungTime) -> dict[str, Quantity]:
     doubt = _DOUBT_OF_ESTIMATES if found.estimated else _DOUBT
+    doubt = _DOUBT_WITH_RIVALS if SHARED in found.warnings else doubt
     return {"stage_ms": Quantity(found.ms, None, found.estimated, doubt)} if found.ms else {}
 
 
@@ -31,7 +33,7 @@ class LadderPart(Measuring):
 
     def __init__(self, part: Part, shelf: Shelf) -> None:
         super().__init__(part, shelf)
-        stages = [stage for stage in RUNGS if listed(part.vary.get(stage, []))]
+        stages = [stage for stage in RUNGS if listed(part.vary.get(stage))]
         if not (self.sources and len(stages) == len(part.vary) == 1):
             raise InputError(f"it needs inputs, and must vary either {' or '.join(RUNGS)} alone")
         [self._stage] = stages

@@ -7,7 +7,7 @@ from acotui.devices.info import DeviceInfo
 from acotui.errors import InputError
 from acotui.experiments.axes import Axes
 from acotui.experiments.experiment import Experiment
-from acotui.experiments.studies.design import Part
+from acotui.experiments.studies.design import Part, listed
 from acotui.experiments.studies.roles import checked_role
 from acotui.experiments.studies.rows import Row
 from acotui.experiments.studies.sources import Shelf
@@ -33,9 +33,9 @@ class Measuring(Experiment[Harvest]):
         if unused := [key for key in self.refuses if getattr(part, key)]:
             raise InputError(f"a part of the kind {part.kind} takes no {unused[0]}")
         self.part = part
-        self.roles = list(map(checked_role, part.devices or ["fastest"]))
+        self.roles = list(map(checked_role, listed(part.devices) or ["fastest"]))
         self.sources = list(
-            {each.origin: each for each in map(shelf.take, part.inputs or ())}.values()
+            {each.origin: each for each in map(shelf.take, listed(part.inputs))}.values()
         )
         names = [each.cities.name for each in self.sources]
         if twice := [name for name in names if names.count(name) > 1]:

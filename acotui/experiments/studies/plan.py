@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from acotui.experiments.studies.design import Design, Part, chosen
+from acotui.experiments.studies.design import Design, Part, chosen, listed
 from acotui.experiments.studies.figures import Recipe, keys_of, recipe_of
 from acotui.experiments.studies.ladder_part import LadderPart
 from acotui.experiments.studies.parts import Measuring
@@ -40,7 +40,7 @@ class Plan(NamedTuple):
 def _layout(part: Part, measuring: Measuring) -> Layout:
     measures, keys = measuring.measures, keys_of(measuring)
     numbered = [*["size"] * bool(measuring.sources), *measuring.axes]
-    show = measures[:1] if part.show is None else part.show
+    show = measures[:1] if part.show is None else listed(part.show)
     return Layout(
         tuple(str(chosen("show", each, measures)) for each in show),
         part.columns and str(chosen("columns", part.columns, keys)),
@@ -65,9 +65,9 @@ def plan_of(file: StudyFile, quick: bool, tsplib: Path | None) -> Plan:
                 recipes[name] = recipe_of(figure, full, shelf)
         for number, finding in enumerate(design.findings, 1):
             with within(f"finding {number}"):
-                for rule in finding.rules:
+                for rule in listed(finding.holds_if):
                     parse_rule(rule, design.figures)
     parts = short if quick else full
-    used = {name: shelf.take(name) for each in parts.values() for name in each.part.inputs or ()}
+    used = {name: shelf.take(name) for each in parts.values() for name in listed(each.part.inputs)}
     stand_ins = {name: source.cities.name for name, source in used.items() if source.stands_in}
     return Plan(file.name, design, quick, parts, layouts, recipes, stand_ins)

@@ -25,6 +25,7 @@ _ROLES = {
     "gpu": _Role("a GPU", lambda device, _: "GPU" in device.kind),
     "discrete": _Role("a discrete GPU", lambda device, _: device.kind == "discrete GPU"),
     "integrated": _Role("an integrated GPU", lambda device, _: device.kind == "integrated GPU"),
+    "nvidia": _Role("an NVIDIA GPU", lambda device, _: bool(device.architecture)),
     "cuda": _Role("a CUDA device", lambda device, _: device.api == "cuda"),
     "cuda-twin": _Role(
         "one card through both CUDA and OpenCL",

@@ -8,6 +8,7 @@ import msgspec
 
 from acotui.devices.info import DeviceInfo
 from acotui.experiments.experiment import Experiment
+from acotui.experiments.studies.design import listed
 from acotui.experiments.studies.figures import Evidence, FoundFigure, figure_from
 from acotui.experiments.studies.parts import Harvest
 from acotui.experiments.studies.plan import Plan, plan_of
@@ -16,6 +17,9 @@ from acotui.experiments.studies.roles import description_of, players_of
 from acotui.experiments.studies.rows import Row
 from acotui.experiments.studies.verdicts import JudgedFinding, judged
 from acotui.runs.machines import Machines
+from acotui.runs.outputs import check_outputs
+
+_CUT_SHORT = "the study ended before that was measured"
 
 
 class MeasuredPart(msgspec.Struct, frozen=True, kw_only=True):
@@ -83,7 +87,11 @@ def study_of(
     }
     evidence = Evidence(
         {part.name: part.rows for part in parts},
-        [part.name for part in parts if part.cells_done < part.cells],
+        {
+            part.name: part.lack or _CUT_SHORT
+            for part in parts
+            if part.lack or part.cells_done < part.cells
+        },
         players,
         plan.stand_ins,
         plan.is_quick,
@@ -96,7 +104,7 @@ def study_of(
     return Study(
         name=plan.name,
         title=plan.design.title,
-        notes=tuple(plan.design.notes),
+        notes=tuple(listed(plan.design.notes)),
         quick=plan.is_quick,
         devices=players,
         stand_ins=plan.stand_ins,
@@ -150,7 +158,11 @@ def new_study(
     quick: bool,
     devices: Sequence[str],
     tsplib: Path | None,
+    report: Path | None,
 ) -> Conductor:
+    """What can be refused is, before any driver is asked."""
     plan = plan_of(study_file(name), quick, tsplib)
+    for source in (name, *(each.origin for part in plan.parts.values() for each in part.sources)):
+        check_outputs(source, report)
     found = machines.inventory_for(devices).among(devices)
     return Conductor(machines, plan, list({each.id: each for each in found}.values()))

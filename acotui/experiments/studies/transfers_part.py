@@ -27,7 +27,7 @@ class TransfersPart(Measuring):
 
     def __init__(self, part: Part, shelf: Shelf) -> None:
         super().__init__(part, shelf)
-        sizes = listed(part.vary.get(_AXIS, []))
+        sizes = listed(part.vary.get(_AXIS))
         if len(part.vary) != 1 or not sizes or any(each not in _SIZES for each in sizes):
             raise InputError(
                 f"it must vary {_AXIS} alone, in powers of two from {_SIZES[0]} to {_SIZES[-1]}"

@@ -10,7 +10,7 @@ import msgspec
 
 from acotui.errors import InputError
 from acotui.experiments.ratios import Interval
-from acotui.experiments.studies.design import Finding
+from acotui.experiments.studies.design import Finding, listed
 from acotui.experiments.studies.figures import FoundFigure
 from acotui.experiments.studies.rows import Quantity
 
@@ -98,7 +98,7 @@ def _verdict_on(
 
 
 def judged(finding: Finding, figures: Mapping[str, FoundFigure]) -> JudgedFinding:
-    rules = [parse_rule(text, figures) for text in finding.rules]
+    rules = [parse_rule(text, figures) for text in listed(finding.holds_if)]
     verdicts = [_verdict_on(rule, figures, finding.tolerance_percent) for rule in rules]
     verdict = _weightiest(verdicts)
     lacks = (figure.lack for rule in rules for figure in _named(rule, figures) if figure.lack)

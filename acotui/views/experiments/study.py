@@ -5,9 +5,11 @@ from collections.abc import Mapping
 from acotui.experiments.studies.figures import FoundFigure
 from acotui.experiments.studies.study import Study
 from acotui.experiments.studies.verdicts import JudgedFinding, JudgedRule
+from acotui.views import units
 from acotui.views.experiments import study_parts
 from acotui.views.experiments.findings import NONE, Findings, Headway, Table
-from acotui.views.experiments.study_parts import ESTIMATE, written
+from acotui.views.experiments.ladder import ESTIMATE_MARK
+from acotui.views.experiments.study_parts import written
 from acotui.views.palette import Palette
 
 _MARKS = {"holds": "✓", "does not hold": "✗", "too close to call": "≈", "cannot be tested": "?"}
@@ -60,8 +62,10 @@ def _grounds(rule: JudgedRule, figures: Mapping[str, FoundFigure]) -> str:
         bound = written(figure.measure, rule.bound)
     found = _ours(figure)
     if rule.verdict == "too close to call":
-        if any(not each.quantity.interval for each in figure.readings):
-            found += " (with too few repeats for an interval)"
+        if doubts := [
+            each.quantity.reach for each in figure.readings if not each.quantity.interval
+        ]:
+            found += f" (give or take {units.percent(max(doubts))})"
         elif (interval := _interval(figure)) != NONE:
             found += f" ({interval})"
     return f"{figure.title} is {found}, and had to be {_COMPARISONS[rule.comparison]} {bound}"
@@ -84,7 +88,7 @@ def _method(study: Study) -> list[str]:
     said += [f"Left out, since {part.lack}: {part.title}." for part in study.parts if part.lack]
     said += dict.fromkeys(row.caveat for row in rows if row.caveat)
     if any(each.estimated for row in rows for each in row.measures.values()):
-        said.append(f"{ESTIMATE} marks an estimate, from a slice of the work.")
+        said.append(f"{ESTIMATE_MARK} marks an estimate, from a slice of the work.")
     return said
 
 

@@ -9,9 +9,8 @@ from acotui.experiments.studies.study import MeasuredPart
 from acotui.views import units
 from acotui.views.charts import Chart, Curve
 from acotui.views.experiments.findings import NONE, Table, distinct_colours
+from acotui.views.experiments.ladder import ESTIMATE_MARK
 from acotui.views.palette import Palette
-
-ESTIMATE = "~"
 
 _gb_per_s = partial(units.with_unit, unit="GB/s")
 # By measure: its column's title, its plot's, and how a value is written.
@@ -32,7 +31,7 @@ _MEASURES: dict[str, tuple[str, str, Callable[[float], str]]] = {
 
 
 def written(measure: str, value: float, estimated: bool = False) -> str:
-    return ESTIMATE * estimated + _MEASURES[measure][2](value)
+    return ESTIMATE_MARK * estimated + _MEASURES[measure][2](value)
 
 
 def _cell(row: Row | None, measure: str) -> str:
