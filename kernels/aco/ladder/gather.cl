@@ -36,8 +36,9 @@ KERNEL deposit(GLOBAL const u16 *RESTRICT tours, GLOBAL const u32 *RESTRICT amou
             int from = stretch[0];
             PARTLY_UNROLL for (int edge = 0; edge < edges; edge++) {
                 int to = stretch[edge + 1];
-                sum = own == from * STRIDE + to ? sum + amount : sum;
-                if (SYMMETRIC) sum = own == to * STRIDE + from ? sum + amount : sum;
+                vint is_own = own == from * STRIDE + to;
+                if (SYMMETRIC) is_own |= own == to * STRIDE + from;
+                sum += is_own ? amount : (vint)(0);
                 from = to;
             }
         }
