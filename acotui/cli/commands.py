@@ -77,6 +77,8 @@ def conclude(state: RunState, out: Path | None, as_json: bool, evidence: bool = 
         output.print_run(state, as_json, evidence)
     if state.error:
         raise DeviceError(failure_of(state))
+    if state.ending == "seconds" and not state.best:
+        output.print_notice("the time was up before the first tour; give it more, or --steps 1")
 
 
 def devices(measure: bool, device: str | None, as_json: bool, **flags: Any) -> None:

@@ -8,6 +8,10 @@ import numpy as np
 
 from acotui.experiments.points import Curve, along
 from acotui.experiments.ratios import Interval, student_t
+from acotui.workloads.aco.ladder.rungs import RUNGS
+
+# Their numbers are only names, with nothing between them.
+_UNORDERED = ("seed", *RUNGS)
 
 
 class Fit(msgspec.Struct, frozen=True):
@@ -33,7 +37,7 @@ class Crossover(msgspec.Struct, frozen=True):
 
 def fit_of(curve: Curve, axis: str | None) -> Fit | None:
     pairs = [(x, point.ms_per_step) for x, point in along(curve, axis) if x > 0]
-    if len({x for x, _ in pairs}) < 2 or axis == "seed":
+    if len({x for x, _ in pairs}) < 2 or axis in _UNORDERED:
         return None
     x, y = np.log(np.array(pairs, float)).T
     slope, intercept = map(float, np.polyfit(x, y, 1))
@@ -69,7 +73,7 @@ def _crossings(a: Curve, b: Curve, axis: str | None) -> Iterator[Crossover]:
 
 
 def crossovers_of(curves: Sequence[Curve], axis: str | None) -> list[Crossover]:
-    if axis in ("seed", "cores"):
+    if axis in (*_UNORDERED, "cores"):
         return []
     pairs = ((a, b) for a, b in combinations(curves, 2) if a.setting == b.setting)
     return [crossing for a, b in pairs for crossing in _crossings(a, b, axis)]

@@ -54,4 +54,4 @@ class LadderView(Container, can_focus=True):
         self._roofline.caption(roofline.title(palette), [])
         self._roofline.show(lambda *size: rungs.rungs_roofline(*inputs, *size), *inputs)
         self._story.caption(rungs.headline(*inputs), rungs.estimate_line(*inputs))
-        self._story.show(lambda width, _: rungs.story(*inputs, width), *inputs)
+        self._story.show(lambda *size: rungs.story(*inputs, *size), *inputs)

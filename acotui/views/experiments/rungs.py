@@ -4,10 +4,12 @@ from math import log
 
 from msgspec.structs import replace
 
+from acotui.devices.ceilings import BY_HOST_CLOCK, Clock
 from acotui.experiments.ladder import Ladder
 from acotui.experiments.rung_time import RungTime
 from acotui.profiling.profile import Profile, Row
 from acotui.views import kernels
+from acotui.views.evidence import evidence
 from acotui.views.experiments import ladder as words
 from acotui.views.palette import Palette
 from acotui.views.roofline import roofline
@@ -19,6 +21,10 @@ _TITLE_WIDTH, _TIME_WIDTH, _BOUND_WIDTH, _LEAST_BAR = 25, 10, 12, 8
 
 def _timed(ladder: Ladder, index: int) -> RungTime | None:
     return ladder.rungs[index] if index < len(ladder.rungs) else None
+
+
+def _profile_of(rows: list[Row], clock: Clock = "device") -> Profile:
+    return Profile(tuple(rows), Row(name="transfers", calls=0), 0, 0, clock)
 
 
 def shown_rungs(chosen: int, height: int) -> list[int | None]:
@@ -85,9 +91,10 @@ def rungs_roofline(
         colours.append(palette.accent if index == chosen else palette.muted)
     if not rows:
         return centred("no rung of this stage has a time", palette.muted, width, height)
-    profile = Profile(tuple(rows), Row(name="transfers", calls=0), 0, 0)
     inks = replace(palette, kernels=tuple(colours))
-    return roofline(profile, ladder.device.measured, inks, width, height, chosen=chosen_name)
+    return roofline(
+        _profile_of(rows), ladder.device.measured, inks, width, height, chosen=chosen_name
+    )
 
 
 def headline(ladder: Ladder, chosen: int, palette: Palette) -> Line:
@@ -104,7 +111,8 @@ def estimate_line(ladder: Ladder, chosen: int, palette: Palette) -> Line:
     return [span(words.estimate_note(found), palette.warning)] if found and found.estimated else []
 
 
-def story(ladder: Ladder, chosen: int, palette: Palette, width: int) -> list[Line]:
+def story(ladder: Ladder, chosen: int, palette: Palette, width: int, height: int) -> list[Line]:
+    """With the evidence for its verdict, if there is room."""
     stage, number = EVERY_RUNG[chosen]
     lines = paragraph(described(stage, number).change, palette.text, width)
     lines += paragraph(caveat(stage, number, ladder.device) or "", palette.muted, width)
@@ -113,4 +121,7 @@ def story(ladder: Ladder, chosen: int, palette: Palette, width: int) -> list[Lin
     if not found.kernel:
         return lines + paragraph(found.refusal or found.error or "", palette.bad, width)
     lines += kernels.verdict(replace(found.kernel, time_share=None), palette, width)
-    return lines + paragraph("; ".join(found.warnings), palette.warning, width)
+    lines += paragraph("; ".join(found.warnings), palette.warning, width)
+    profile = _profile_of([found.kernel], "host" if BY_HOST_CLOCK in found.warnings else "device")
+    fuller = [*lines, [], *evidence(found.kernel, profile, palette, width)]
+    return fuller if len(fuller) <= height else lines

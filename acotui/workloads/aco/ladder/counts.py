@@ -48,7 +48,7 @@ class Counts:
         """Of one city, but for what the ants count."""
         plan, tariff = self._plan, self._tariff
         if plan.team_per_ant:
-            bid = tariff.vector(9, 9, 2) + tariff.scalar(3, other=3)
+            bid = tariff.vector(13, 11, 2) + tariff.scalar(3, other=3)
             row = tariff.streamed(4 * plan.stride, among=4 * self._cells)
             return plan.stride / self._width * bid + row + tariff.scalar(8, other=8)
         number = self._of_ant(11, 2, other=4)
@@ -122,7 +122,9 @@ class Counts:
         plan, tariff = self._plan, self._tariff
         tiles, tour_bytes = self._tour()
         directions, written = 1 + plan.symmetric, self._width * (1 + plan.halved)
-        edge = directions * (tariff.vector(2) + tariff.scalar(1)) + tariff.scalar(other=1.25)
+        # A CPU must first spread each index over a vector.
+        compared = tariff.vector(2) + tariff.scalar(1, other=tariff.team.vector_width > 1)
+        edge = directions * compared + tariff.scalar(other=1.25)
         team = ants * (plan.cities * edge + tiles) + tariff.fresh(8 * written)
         team += tariff.streamed(ants * tour_bytes, among=ants * tour_bytes)
         team += tariff.team.vector_width * tariff.scalar(16, other=6)

@@ -205,8 +205,9 @@ class LadderColony:
         best = self._tour_in("best")
         improved = best if best.length < self._best_length else None
         self._best_length = best.length
-        # Under 1, since the trails have yet to evaporate.
-        fraction = 0.49 * (self._built + self._laid)
+        # One stage takes nearly all of a long step. The last hundredth is for evaporation.
+        slow, quick = (self._laid, self._built) if self.plan.gathers else (self._built, self._laid)
+        fraction = 0.98 * slow + 0.01 * quick
         return Report(self._steps, fraction, Readings(figures), improved, series)
 
     def glimpse(self) -> Claim | None:
