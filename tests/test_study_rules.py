@@ -6,7 +6,7 @@ from html import escape
 from itertools import product
 
 import pytest
-from helpers import FIXTURES, TSPLIB, needs_tsplib
+from helpers import FIXTURES, ROOT, TSPLIB, needs_tsplib
 from msgspec.structs import replace
 from scipy import stats
 from test_devices import SERVER
@@ -268,6 +268,13 @@ def test_a_shipped_study_names_the_classic_solver(name):
     assert design.findings
     for part in design.parts.values():
         assert classic.get(part.workload, {}).items() <= part.options.items()
+
+
+def test_the_manuals_example():
+    manual = (ROOT / "docs" / "studies.md").read_text(encoding="utf-8")
+    file = StudyFile("example", manual.split("```toml")[1].split("```")[0])
+    study = made_up(file, lambda *_, candidates: {"ms_per_step": timed(50 - candidates)})
+    assert (verdicts(study), values(study, "gain")) == ([HOLDS], [50 / 18, 50 / 18])
 
 
 def own_plan(text):
