@@ -65,6 +65,11 @@ def test_refusals(every_device, options, said):
         resolved(every_device[0], **options)
 
 
+def test_rungs_are_not_tuned():
+    with pytest.raises(InputError, match="default shape"):
+        acotui.tune("aco", "random:40", algorithm="as", construction=7)
+
+
 def test_visited_sets_must_fit_in_local_memory(every_device):
     cramped = replace(every_device[0], local_memory_bytes=2**15)
     assert resolved(cramped, "random:4500", construction=4)["ants"] == 4500
@@ -169,6 +174,6 @@ async def test_the_app_steps_from_rung_to_rung(user):
     await user.press("down", "down", "down")
     await user.sees("Updating trails", "◆ 1 atomic, tiled")
     await user.press("p")
-    await user.sees("The ladder on random:40", "against rung")
+    await user.sees("The ladder on random:40", "change")
     await user.press("escape")
     await user.sees("◆ 1 atomic, tiled")

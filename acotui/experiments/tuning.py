@@ -20,6 +20,7 @@ from acotui.runs.machines import Machines
 from acotui.runs.result import InputSummary, summary_of
 from acotui.runs.spec import make_spec
 from acotui.workloads import tuned
+from acotui.workloads.aco.ladder.rungs import is_on_ladder
 from acotui.workloads.registry import workload_named
 
 DEFAULT_SECONDS = 0.5
@@ -80,6 +81,8 @@ class Tuner(Experiment[Tuning]):
         spec = make_spec(task.workload, task.options, Controls(), cities, device)
         if spec.start is not None:
             raise InputError("tune takes no start tour")
+        if is_on_ladder(spec.options):
+            raise InputError("the ladder's rungs all keep the default shape, so that they compare")
         self._key = device, workload, spec.options, cities.size
         self._shapes, sizes = tuned.shapes_for(device, workload), tuned.sizes_like(cities.size)
         self._state = Tuning(

@@ -20,8 +20,7 @@ _KEYS = [
     ("r", "race all the devices", "g", "sweep a size or an option"),
     ("p, w", "its reasons; write them", "u", "tune the launch shape"),
     ("i", "check the machine's health", "l", "the ladder, rung by rung"),
-    ("← → + -", "seek and speed, in a replay", "?", "this help"),
-    ("q", "quit", "", ""),
+    ("← → + -", "seek and speed, in a replay", "q", "quit; ? is this help"),
 ]
 
 _PANELS = """\

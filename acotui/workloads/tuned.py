@@ -13,6 +13,7 @@ from acotui.devices.remembered import file_for
 from acotui.devices.teams import FORM_VARIABLE, LaunchShape
 from acotui.errors import AcotuiError
 from acotui.fingerprint import fingerprint
+from acotui.workloads.aco.ladder.rungs import is_on_ladder
 from acotui.workloads.options import options_of
 from acotui.workloads.workload import Workload
 
@@ -37,7 +38,7 @@ def _file(device: DeviceInfo, workload: Workload, options: Options, size: int) -
 def recall(
     device: DeviceInfo, workload: Workload, options: Options, size: int
 ) -> LaunchShape | None:
-    if os.environ.get(FORM_VARIABLE):
+    if os.environ.get(FORM_VARIABLE) or is_on_ladder(options):
         return None
     try:
         saved = _file(device, workload, options, size).read_bytes()

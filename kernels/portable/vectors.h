@@ -33,7 +33,13 @@ typedef u32 vuint;
 INLINE float fast_log2(float x) { asm("lg2.approx.ftz.f32 %0, %0;" : "+f"(x)); return x; }
 INLINE float fast_exp2(float x) { asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(x)); return x; }
 INLINE float fast_sqrt(float x) { asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(x)); return x; }
+// CUDA's own division branches to handle them, and loads cannot overlap across it.
+INLINE float fast_divide(float a, float b) {
+    asm("div.approx.ftz.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+    return a;
+}
 #else
+#define fast_divide(a, b) ((a) / (b))
 #define fast_sqrt sqrt
 #define fast_log2 native_log2
 #define fast_exp2 native_exp2
@@ -51,6 +57,7 @@ typedef PASTE(uint, VECTOR_WIDTH) vuint;
 #define bits_of PASTE(as_int, VECTOR_WIDTH)
 #define from_bits PASTE(as_float, VECTOR_WIDTH)
 #define first_of(x) ((x).s0)
+#define fast_divide(a, b) ((a) / (b))
 #define vload(address) PASTE(vload, VECTOR_WIDTH)(0, address)
 #define vstore(value, address) PASTE(vstore, VECTOR_WIDTH)(value, 0, address)
 

@@ -14,6 +14,7 @@ ESTIMATE_MARK = "~"
 
 # Runs of one rung can differ by this much.
 _ALIKE = 1.1
+_LEVEL = "level"
 
 
 def name_of(stage: Stage, rung: int | None) -> str:
@@ -39,14 +40,19 @@ def rung_before(found: RungTime, rungs: Sequence[RungTime]) -> RungTime | None:
     return next((each for each in reversed(timed) if (each.rung or 0) < found.rung), None)
 
 
-def comparison(found: RungTime, other: RungTime | None) -> str:
+def _change(found: RungTime, other: RungTime | None) -> str:
     if not (other and other.ms and found.ms):
         return ""
     ratio, mark = other.ms / found.ms, ESTIMATE_MARK * (found.estimated or other.estimated)
     if 1 / _ALIKE < ratio < _ALIKE:
-        return f"level with rung {other.rung}"
-    direction = "faster" if ratio > 1 else "slower"
-    return f"{mark}{times(max(ratio, 1 / ratio))} {direction} than rung {other.rung}"
+        return _LEVEL
+    return f"{mark}{times(max(ratio, 1 / ratio))} {'faster' if ratio > 1 else 'slower'}"
+
+
+def comparison(found: RungTime, other: RungTime | None) -> str:
+    if not (other and (change := _change(found, other))):
+        return ""
+    return f"{change} {'with' if change == _LEVEL else 'than'} rung {other.rung}"
 
 
 def headway(ladder: Ladder) -> Headway:
@@ -55,12 +61,11 @@ def headway(ladder: Ladder) -> Headway:
 
 
 def _row(found: RungTime, ladder: Ladder) -> list[str]:
-    against = comparison(found, rung_before(found, ladder.rungs))
     figures = kernels.figures_of(found.kernel)[-2:] if found.kernel else [NONE, NONE]
     return [
         f"{found.rung or ' '} {found.title}",
         time_text(found),
-        against.replace(" rung", "") or NONE,
+        _change(found, rung_before(found, ladder.rungs)) or NONE,
         *figures,
         found.kernel.bound if found.kernel else NONE,
     ]
@@ -86,7 +91,7 @@ def findings(ladder: Ladder, palette: Palette) -> Findings:
     for name, each in named:
         if each.caveat:
             caveats.setdefault(each.caveat, []).append(name)
-    titles = ["a step", "against rung", *kernels.TITLES[-2:], "bound"]
+    titles = ["a step", "change", *kernels.TITLES[-2:], "bound"]
     warnings = [f"{name}: {each.refusal}" for name, each in named if each.refusal]
     warnings += [
         f"{name}: {time_text(each)} is {estimate_note(each)}"
@@ -108,6 +113,7 @@ def findings(ladder: Ladder, palette: Palette) -> Findings:
         method=[
             f"Ant System with an ant for each city, and {PUBLISHED_CANDIDATES} neighbours where "
             "there are lists. Times are the device's own for a stage's kernels, in one run each; "
-            "rates and bounds are those of its main kernel."
+            "rates and bounds are those of its main kernel. A change is from the rung before, and "
+            "for acotui's own from the fastest; under a tenth is level."
         ],
     )

@@ -26,11 +26,15 @@ class AcoOptions(msgspec.Struct, frozen=True, kw_only=True):
         float, Meta(ge=0, le=1, description="The share of each trail that evaporates in a step.")
     ] = 0.5
     construction: (
-        Annotated[int, Meta(ge=1, le=8, description="Build tours as this rung of the ladder does.")]
+        Annotated[
+            int, Meta(ge=1, le=8, description="Build tours by this rung of the ladder, 1 to 8.")
+        ]
         | None
     ) = None
     pheromone: (
-        Annotated[int, Meta(ge=1, le=5, description="Lay trails as this rung of the ladder does.")]
+        Annotated[
+            int, Meta(ge=1, le=5, description="Lay trails by this rung of the ladder, 1 to 5.")
+        ]
         | None
     ) = None
 

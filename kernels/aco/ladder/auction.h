@@ -14,7 +14,7 @@ INLINE int choose_city(Team team, Ant *ant, int place) {
         vfloat weight = read_floats(ant->weights + ant->here * STRIDE + column);
         vfloat is_open = to_vfloat(1 - to_vint(vload(ant->visited + column)));
         vfloat wait = exponential_wait(ant->generator, to_vuint(place * STRIDE + city));
-        vfloat bid = weight * is_open / wait;
+        vfloat bid = fast_divide(weight * is_open, wait);
         best_city = bid > best_bid ? city : best_city;
         best_bid = larger(bid, best_bid);
     }

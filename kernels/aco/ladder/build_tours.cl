@@ -2,7 +2,7 @@
 //
 // On rungs 1 to 6 a thread is an ant. That is few threads for a GPU, and each reads a row of its
 // own, so it waits on its loads. On rungs 7 and 8 a team is an ant: its lanes read one row side by
-// side, but look at every city at every step, so arithmetic bounds it.
+// side, but look at every city at every step. Given ants enough, arithmetic bounds that.
 
 #include "portable.h"
 #include "aco/ladder/ladder.h"

@@ -1,5 +1,6 @@
 """The ladder's rungs: what each is called, what it changes, and where it changes nothing."""
 
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from acotui.devices.info import DeviceInfo
@@ -100,6 +101,10 @@ _USUAL: dict[Stage, Rung] = {
 
 # Each stage ends with None, which stands for the usual kernel.
 EVERY_RUNG = [(stage, number) for stage, rungs in RUNGS.items() for number in (*rungs, None)]
+
+
+def is_on_ladder(options: Mapping[str, object]) -> bool:
+    return any(options.get(stage) for stage in RUNGS)
 
 
 def described(stage: Stage, number: int | None) -> Rung:
