@@ -1,12 +1,14 @@
 """The command line's operations, for Python. They block, and need no event loop of their own."""
 
-from acotui.api.experiments import check, compare, sweep, tune
+from acotui.api.experiments import check, compare, ladder, study, sweep, tune
 from acotui.api.records import diff, export, history, replay, show
 from acotui.api.runs import RunError, fetch, length, list_devices, run
 from acotui.devices.info import DeviceInfo
 from acotui.experiments.check.checkup import Checkup
 from acotui.experiments.comparison import Comparison
 from acotui.experiments.difference import Difference
+from acotui.experiments.ladder import Ladder
+from acotui.experiments.studies.study import Study
 from acotui.experiments.sweep import Sweep
 from acotui.experiments.tuning import Tuning
 from acotui.runs.result import Result
@@ -16,8 +18,10 @@ __all__ = [
     "Comparison",
     "DeviceInfo",
     "Difference",
+    "Ladder",
     "Result",
     "RunError",
+    "Study",
     "Sweep",
     "Tuning",
     "check",
@@ -26,11 +30,13 @@ __all__ = [
     "export",
     "fetch",
     "history",
+    "ladder",
     "length",
     "list_devices",
     "replay",
     "run",
     "show",
+    "study",
     "sweep",
     "tune",
 ]

@@ -1,4 +1,4 @@
-"""Comparisons, sweeps, tuning and checks."""
+"""Comparisons, sweeps, studies, tuning, the ladder and checks."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -10,7 +10,9 @@ from acotui.experiments.check import baseline as baselines
 from acotui.experiments.check.checkup import Checkup
 from acotui.experiments.comparison import Comparison, best_state, comparison_of
 from acotui.experiments.experiment import Experiment
-from acotui.experiments.starts import Order, new_checker, new_race, new_sweep, new_tuner
+from acotui.experiments.ladder import Ladder
+from acotui.experiments.starts import Order, new_checker, new_ladder, new_race, new_sweep, new_tuner
+from acotui.experiments.studies.study import Study, new_study
 from acotui.experiments.sweep import Sweep
 from acotui.experiments.tuning import Tuning
 from acotui.problems import DEFAULT_INPUT
@@ -109,6 +111,31 @@ def sweep(
     return sweeper.state
 
 
+def study(
+    name: File,
+    *,
+    quick: bool = False,
+    devices: Device | Sequence[Device] | None = None,
+    tsplib: File | None = None,
+    report: File | None = None,
+    on_progress: Callable[[Study], object] | None = None,
+    on: Hosts = (),
+    launcher: str | None = None,
+    remote_acotui: str | None = None,
+) -> Study:
+    """Repeats a study, by its name or from its file. Failures are in `errors`."""
+    from acotui.views.exports.reports import check_format
+
+    check_format(path_of(report))
+    devices = listed(devices)
+    with machines_for(on, launcher, remote_acotui, devices, only_those=not devices) as machines:
+        conductor = new_study(
+            machines, name, quick, names_of(devices), path_of(tsplib), path_of(report)
+        )
+        _conduct(conductor, report, on_progress or bool)
+    return conductor.state
+
+
 def tune(
     workload: str,
     input: Input = DEFAULT_INPUT,
@@ -133,6 +160,27 @@ def tune(
             tuner.only_forget()
         _conduct(tuner, report, on_progress or bool)
     return tuner.state
+
+
+def ladder(
+    input: Input = DEFAULT_INPUT,
+    *,
+    device: Device | None = None,
+    seed: int | None = None,
+    seconds: float | None = None,
+    report: File | None = None,
+    on_progress: Callable[[Ladder], object] | None = None,
+    on: Hosts = (),
+    launcher: str | None = None,
+    remote_acotui: str | None = None,
+) -> Ladder:
+    """Times every rung of the ant colony's ladder. One that fails has an `error`."""
+    order = Order("aco", [input], names_of(device), {}, {"seed": seed, "seconds": seconds})
+    _check(order, report)
+    with machines_for(on, launcher, remote_acotui, [device]) as machines:
+        timer = new_ladder(machines, order)
+        _conduct(timer, report, on_progress or bool)
+    return timer.state
 
 
 def check(

@@ -1,4 +1,4 @@
-"""What compare, sweep, tune and check do."""
+"""What compare, sweep, tune, ladder and check do."""
 
 import sys
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from acotui.errors import DeviceError, InputError
 from acotui.experiments.check.baseline import save_baseline as save
 from acotui.experiments.comparison import best_state
 from acotui.experiments.experiment import Experiment
-from acotui.experiments.starts import Order, new_checker, new_race, new_sweep, new_tuner
+from acotui.experiments.starts import Order, new_checker, new_ladder, new_race, new_sweep, new_tuner
 from acotui.runs.attended import attend
 from acotui.runs.controls import Controls
 from acotui.runs.outputs import check_outputs, save_tour
@@ -56,7 +56,7 @@ def print_outcome(state: State, as_json: bool) -> None:
         output.print_lines(findings_lines(findings_of(state, TERMINAL), TERMINAL, output.width()))
 
 
-def _conduct(
+def conduct(
     experiment: Experiment[Any], report: Path | None, as_json: bool, printed: bool = True
 ) -> None:
     """What it has found is written and printed, however it ends."""
@@ -91,7 +91,7 @@ def compare(
         order.check_outputs(out, report)
         race = new_race(machines, order, tolerance)
         try:
-            _conduct(race, report, as_json)
+            conduct(race, report, as_json)
         finally:
             if out:
                 save_tour(best_state(race.state), out)
@@ -113,7 +113,7 @@ def sweep(
         order.check_outputs(report)
         sweeper = new_sweep(machines, order, vary, jobs, fresh)
         try:
-            _conduct(sweeper, report, as_json)
+            conduct(sweeper, report, as_json)
         finally:
             if 0 < sweeper.state.cells_done < sweeper.state.cells:
                 output.print_notice("the same command goes on from here")
@@ -134,7 +134,16 @@ def tune(
         tuner = new_tuner(machines, order)
         if forget:
             tuner.only_forget()
-        _conduct(tuner, report, as_json)
+        conduct(tuner, report, as_json)
+
+
+def ladder(
+    source: str | None, device: str | None, report: Path | None, as_json: bool, **flags: Any
+) -> None:
+    with machines_from(flags) as machines:
+        order = _order("aco", [source], [device], flags, report)
+        order.check_outputs(report)
+        conduct(new_ladder(machines, order), report, as_json)
 
 
 def check(
@@ -155,7 +164,7 @@ def check(
     with machines_from(flags, only_those=not device) as machines:
         checker = new_checker(machines, device, flags, baseline, strict)
         try:
-            _conduct(checker, report, as_json, printed=not prometheus)
+            conduct(checker, report, as_json, printed=not prometheus)
         finally:
             if prometheus:
                 sys.stdout.buffer.write(prometheus_text(checker.state).encode())
