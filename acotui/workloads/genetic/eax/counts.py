@@ -23,4 +23,4 @@ def breed(counts: Counts) -> Prices:
 
 def count_edges(counts: Counts) -> Work:
     """Of one member."""
-    return counts.plan.cities * counts.lane(13, 4, 2 * counts.city)
+    return counts.plan.cities * counts.lane(13, 4, 8 + 2 * counts.city)
