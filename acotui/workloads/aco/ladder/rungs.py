@@ -124,6 +124,6 @@ def caveat(stage: Stage, number: int | None, device: DeviceInfo) -> str | None:
             return "A CPU's local memory is ordinary memory, so only the packing into bits is new."
         case "construction", 7 if is_cpu:
             return "On a CPU a team is one thread, and its lanes are those of a vector."
-        case "pheromone", 1 | 2 | 5 if is_cpu:
+        case "pheromone", int() if is_cpu:
             return "A CPU's local memory is ordinary memory, so a tile there is only a copy."
     return None
