@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal, VerticalGroup, VerticalScroll
+from textual.containers import Horizontal, Vertical, VerticalGroup, VerticalScroll
 from textual.content import Content
 from textual.events import DescendantFocus
 from textual.widget import Widget
@@ -30,12 +30,18 @@ def _choice(words: tuple[str, ...], value: str, id: str) -> Select[str]:
     return Select(choices, value=value, allow_blank=False, compact=True, id=id)
 
 
-class LaunchForm(VerticalScroll, can_focus=False):
-    BORDER_TITLE = "Launch"
+class Fields(VerticalScroll, can_focus=False):
+    """They scroll, so that the hint and the button under them stay in sight."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "app.focus_previous"),
         Binding("down", "app.focus_next"),
     ]
+
+
+class LaunchForm(Vertical):
+    BORDER_TITLE = "Launch"
+    BINDINGS = Fields.BINDINGS
 
     def __init__(self, source: str, controls: Mapping[str, Any]) -> None:
         super().__init__()
@@ -43,6 +49,13 @@ class LaunchForm(VerticalScroll, can_focus=False):
         self._workload = next(iter(WORKLOADS.values()))
 
     def compose(self) -> ComposeResult:
+        yield Fields(*self._all_fields())
+        yield Label(id="hint")
+        yield Button(
+            self._start_label, id="start", variant="primary", compact=True, action="app.start"
+        )
+
+    def _all_fields(self) -> Iterator[Widget]:
         titles = [(workload.title, name) for name, workload in WORKLOADS.items()]
         choice = Select(
             titles, value=self._workload.name, allow_blank=False, compact=True, id="workload"
@@ -60,10 +73,6 @@ class LaunchForm(VerticalScroll, can_focus=False):
             group.display = workload is self._workload
             yield group
         yield VerticalGroup(*self._fields(Controls, self._controls, "no limit"), id="controls")
-        yield Button(
-            self._start_label, id="start", variant="primary", compact=True, action="app.start"
-        )
-        yield Label(id="hint")
 
     @property
     def _start_label(self) -> str:
@@ -112,6 +121,8 @@ class LaunchForm(VerticalScroll, can_focus=False):
     def on_descendant_focus(self, event: DescendantFocus) -> None:
         fields = (node for node in event.widget.ancestors if isinstance(node, Field))
         self.query_one("#hint", Label).update(Content(next((field.help for field in fields), "")))
+        # A longer hint leaves the fields less room.
+        self.call_after_refresh(event.widget.scroll_visible, animate=False)
 
     def on_descendant_blur(self) -> None:
         if not self.has_focus_within:
