@@ -35,11 +35,13 @@ LARGE, ONE_CLIMB = "clustered:4000", "random:20000"
 FULL_CARD = {"climbers": 10**6}
 # The workload, its options, and the advances before and in the sample.
 METHODS = {
-    "aco": ("aco", {}, 200, 1),
-    "aco, full rule": ("aco", {"candidates": 0}, 200, 1),
+    "as": ("aco", {"algorithm": "as"}, 200, 1),
+    "as, full rule": ("aco", {"candidates": 0}, 200, 1),
     "2opt": ("2opt", FULL_CARD, 30, 1),
     "2opt, scan": ("2opt", {**FULL_CARD, "search": "scan"}, 30, 1),
-    "ga": ("ga", {}, 50, 1),
+    "order": ("ga", {"crossover": "order"}, 50, 1),
+    "mmas": ("aco", {}, 10, 1),
+    "eax": ("ga", {}, 10, 1),
 }
 CREW = ("2opt", {"climbers": 1}, 3000, 4)
 ALLOWANCE = 4_000_000
@@ -103,7 +105,7 @@ def in_child(info, jobs, metrics=None):
         if metrics:
             options = (
                 "--profile-from-start off --clock-control none --cache-control none --csv "
-                "--page raw --print-units base -k regex:_|climb|evolve|migrate"
+                "--page raw --print-units base -k regex:_|climb|evolve|migrate|rework|breed"
             )
             wanted = "--log-file", log, "--metrics", ",".join(metrics)
             command = ["ncu", *options.split(), *wanted, *command]

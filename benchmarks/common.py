@@ -9,6 +9,7 @@ from pathlib import Path
 
 import acotui
 from acotui.devices.drivers import load_backend
+from acotui.devices.host import keep_to_cores
 
 # These runs are no part of anyone's history.
 os.environ["ACOTUI_HISTORY"] = "off"
@@ -27,6 +28,8 @@ def devices(arguments):
 
 
 def _opened_for(function, info, *arguments):
+    if info.core_limit:
+        keep_to_cores(info.core_limit)
     return function(load_backend(info.driver).open_device(info), *arguments)
 
 
