@@ -30,10 +30,10 @@ from acotui.workloads.meter import Meter, MeteredKernel
 WARM_UP_BATCHES = 12
 # Where the host sets the pace, profiling costs the most, and its cost takes the longest to tell.
 CASES = [
-    ("aco", {"d198": 198}, {}, 5),
+    ("aco", {"d198": 198}, {"algorithm": "as"}, 5),
     ("2opt", {"usa13509": 13509}, {"climbers": 1}, 3),
-    ("aco", {"pr1002": 1002}, {}, 1),
-    ("ga", {"d198": 198}, {}, 1),
+    ("aco", {"pr1002": 1002}, {"algorithm": "as"}, 1),
+    ("ga", {"d198": 198}, {"crossover": "order"}, 1),
     ("2opt", {"d198": 198}, {}, 1),
 ]
 

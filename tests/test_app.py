@@ -62,7 +62,7 @@ def _without_first_parameter(function):
 @in_app()
 async def test_one_key_starts_a_run_even_before_the_devices_are_in(user):
     await user.press("s")
-    await user.sees("running", "best tour", "build_tours", "transfers", "host", "latency", "q quit")
+    await user.sees("running", "best tour", "rework", "transfers", "host", "latency", "q quit")
     assert user.session.state.glimpse is not None
 
     await user.press("space")
@@ -102,11 +102,11 @@ async def test_the_form_refuses_a_bad_value_and_runs_a_good_one(user, every_devi
     await user.sees("ants must be a whole number")
     assert user.session.run is None
     user.app.clear_notifications()
-    await user.press("backspace", "7", "down", "5")
+    await user.press("backspace", "7", "down", "2")
     await user.click("#start")
     await user.sees("best tour")
     options = user.session.state.spec.options
-    assert (options["ants"], options["candidates"]) == (7, 5)
+    assert (options["ants"], options["colonies"]) == (7, 2)
 
 
 @in_app(controls={"steps": "70"})
@@ -115,13 +115,13 @@ async def test_one_key_goes_through_the_solvers_and_each_keeps_its_form(user):
     await user.sees("population", "Start genetic algorithm")
     await user.click("#option-islands")
     await user.press("3", "enter")
-    await user.sees("70 epochs", "offspring/s", "diversity", "migrations", "3 islands", "v plot")
+    await user.sees("70 epochs", "offspring/s", "diversity", "restarts", "3 islands", "v plot")
     await user.press("n")
     await user.sees("70 climbs", "climbs/s", "moves/s", "Local optima")
     await user.press("v")
     await user.sees("Tour length by climb")
     await user.press("n")
-    await user.sees("70 iterations", "build_tours")
+    await user.sees("70 iterations", "rework")
     await user.press("n")
     await user.sees("70 epochs")
     assert user.session.state.spec.options["islands"] == 3
@@ -212,7 +212,7 @@ def test_themes_help_and_odd_sizes(no_colour, monkeypatch):
             for _view in range(2):
                 await user.press("escape")
                 await user.sees("acotui")
-        await user.sees("build_tours")
+        await user.sees("rework")
 
     script()
 
@@ -222,17 +222,18 @@ async def test_the_profile_and_its_evidence_are_a_key_away(user):
     await user.press("p")
     await user.sees("Start a run first")
     await user.press("s")
-    await user.sees("build_tours")
+    await user.sees("rework")
     await user.press("p")
     await user.sees("Roofline", "◆", "Timeline", "gaps", "throttle", "bound by latency")
-    await user.press("down")
-    await user.sees("keep_best times", "kernel 2 of 3")
+    await user.sees("rework times")
+    await user.press("up")
+    await user.sees("keep_best times", "kernel 3 of 6")
     await user.press("e")
     await user.sees("compute roof", "occupancy", "registers", "spills")
     await user.press("s")
     await user.sees("Keeps the shortest tour so far")
     await user.press("escape", "n")
-    await user.sees("evolve times")
+    await user.sees("epochs", "pair_parents")
     await user.press("escape")
     await user.sees("Kernels", "best tour")
 
@@ -289,7 +290,7 @@ async def test_one_key_races_every_device_and_another_writes_the_report(
     await user.press("escape", "escape")
     await user.sees("Devices")
     await user.press("s")
-    await user.sees("done", "build_tours")
+    await user.sees("done", "rework")
 
 
 @in_app(size=(160, 48), controls={"steps": "20"})

@@ -96,7 +96,10 @@ def timers_times(device, factor):
 
 def run_with_faulty_timers(device, factor, ceilings):
     info = replace(device.info, measured=ceilings)
-    spec, events = make_spec("aco", {}, Controls(seconds=0.3), load("galaxy"), info), []
+    spec, events = (
+        make_spec("aco", {"algorithm": "as"}, Controls(seconds=0.3), load("galaxy"), info),
+        [],
+    )
     with timers_times(device, factor), patch("acotui.runs.engine.recall_ceilings", lambda _: None):
         Engine(spec, lambda: device, events.append, SimpleQueue()).run()
     state = RunState(spec)

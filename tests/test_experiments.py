@@ -193,16 +193,17 @@ def lined_up(workload, source, *devices, **options):
 def test_defaults_are_resolved_once_and_fit_every_entry():
     card, processor = (replace(SERVER.pick(name), has_doubles=True) for name in ("cuda:0", "cpu"))
     assert {
-        state.spec.options["islands"] for state in lined_up("ga", "random:99", processor, card)
+        state.spec.options["islands"]
+        for state in lined_up("ga", "random:99", processor, card, crossover="order")
     } == {128}
     small = replace(processor, memory_bytes=2**19)
-    fitted = lined_up("ga", "random:99", small, card)
+    fitted = lined_up("ga", "random:99", small, card, crossover="order")
     assert fitted[0].spec.options == fitted[1].spec.options and not fitted[0].error
 
 
 def test_entries_share_their_hardwares_memory_and_one_refusal_leaves_the_rest():
     cards = [SERVER.pick(id) for id in ("cuda:0", "opencl:3", "cuda:1")]
-    errors = [state.error for state in lined_up("aco", "random:7000", *cards)]
+    errors = [state.error for state in lined_up("aco", "random:7000", *cards, algorithm="as")]
     assert "2 entries share it" in errors[0] and errors[1] and not errors[2]
 
 

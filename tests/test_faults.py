@@ -111,7 +111,16 @@ def test_a_worker_killed_at_any_moment_ends_its_run_and_spoils_no_other(phase, e
 
 
 def test_memory_that_others_have_taken_is_an_error_that_says_so():
-    done = cli("run", "aco", "random:4200", "--device", "cpu", env=with_fault("no memory"))
+    done = cli(
+        "run",
+        "aco",
+        "random:4200",
+        "--algorithm",
+        "as",
+        "--device",
+        "cpu",
+        env=with_fault("no memory"),
+    )
     assert done.returncode == 1 and "ran out of memory; free some" in done.stderr
 
 
@@ -207,7 +216,7 @@ def test_the_app_leaves_the_terminal_as_it_was_its_tour_and_no_process(way, tmp_
     try:
         wait_until(lambda: b"Devices" in terminal.read())
         terminal.press("s")
-        wait_until(lambda: b"best tour" in terminal.read() and b"build_tours" in terminal.shown)
+        wait_until(lambda: b"best tour" in terminal.read() and b"rework" in terminal.shown)
         workers = terminal.process.children()
         if way == "q":
             terminal.resize(20, 5)

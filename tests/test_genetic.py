@@ -144,7 +144,7 @@ def test_the_largest_population(main_bench):
     cities = load("random:12")
     assert_sound(cities, main_bench(run_islands, cities, 2, islands=2, population=65_536))
     assert "65,536" in refusal(cli("run", "ga", "--population", 65_537))
-    too_many = ("--population", 65_536, "--islands", 65_536)
+    too_many = ("--crossover", "order", "--population", 65_536, "--islands", 65_536)
     assert "islands would fit" in refusal(cli("run", "ga", *too_many))
 
 
@@ -153,7 +153,10 @@ def test_it_finds_an_obvious_optimum_on_every_device(every_device, source):
     cities = load(source)
     around = np.argsort(np.arctan2(*(cities.points - cities.points.mean(axis=0)).T))
     optimum = cities.optimum or cities.tour_length(around)
-    results = [acotui.run("ga", source, device=d, islands=256, steps=60) for d in every_device]
+    results = [
+        acotui.run("ga", source, device=d, crossover="order", islands=256, steps=60)
+        for d in every_device
+    ]
     assert all((each.best_length, each.tour) == (optimum, results[0].tour) for each in results)
 
 

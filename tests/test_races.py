@@ -177,7 +177,7 @@ def test_a_sweep_of_sizes_and_cores_goes_on_past_a_refusal(every_device):
             seen.update(len(each.cpu_affinity()) for each in workers())
 
     vary = {"size": [50, 30_000, 100], "cores": np.array([1, 2])}
-    found = acotui.sweep("aco", vary=vary, steps=20, on_progress=watch)
+    found = acotui.sweep("aco", algorithm="as", vary=vary, steps=20, on_progress=watch)
     assert [(p.size, p.cores, bool(p.error)) for p in found.points if p.size < 999] == [
         (50, 1, False),
         (50, 2, False),

@@ -43,7 +43,7 @@ KITE = FIXTURES / "kite.tsp"
 def test_the_json_of_a_run(info, tmp_path):
     tour, record = tmp_path / "best.tour", tmp_path / "run.rec"
     flags = ["--device", info.id, "--steps", 40, "--seed", 7, "--out", tour, "--record", record]
-    result = cli_json("run", "aco", "grid:64", "--ants", 20, *flags)
+    result = cli_json("run", "aco", "grid:64", "--algorithm", "as", "--ants", 20, *flags)
     assert result["input"] == {"name": "grid:64", "size": 64}
     assert (result["workload"], result["device"]["id"], result["seed"]) == ("aco", info.id, 7)
     assert (result["steps"], result["ending"], result["verified"]) == (40, "steps", True)
@@ -60,7 +60,7 @@ def test_the_json_of_a_run(info, tmp_path):
     assert (result["transfers"]["calls"] == 0) == info.shares_host_memory
     assert cli_json("show", record) == result
 
-    again = acotui.run("aco", "grid:64", device=info, steps=40, seed=7, ants=20)
+    again = acotui.run("aco", "grid:64", device=info, steps=40, seed=7, algorithm="as", ants=20)
     assert again.tour == result["tour"]
 
 
@@ -75,7 +75,7 @@ def test_small_instances_reach_the_brute_force_optimum(info):
 @needs_tsplib
 @pytest.mark.parametrize(("name", "gap"), [("d198.tsp", 12), ("gr202.tsp", 18), ("ft70.atsp", 8)])
 def test_published_instances_come_near_their_optima(name, gap):
-    result = acotui.run("aco", TSPLIB / name, steps=300)
+    result = acotui.run("aco", TSPLIB / name, algorithm="as", steps=300)
     assert 0 <= result.gap_percent < gap
 
 
@@ -112,10 +112,10 @@ def test_the_report_is_text_whatever_the_name(tmp_path):
         (["run", "aco", "--steps", "2.5"], "steps must be a whole number"),
         (["run", "aco", "--candidates", "9" * 400], "candidates must be"),
         (["run", "aco", "--seconds", "inf"], "seconds must be"),
-        (["run", "aco", "--algorithm", "best"], "algorithm must be one of as"),
+        (["run", "aco", "--algorithm", "best"], "algorithm must be one of as, mmas"),
         (["run", "aco", "--ant", "3"], "No such option"),
         (["run", "walk"], "choose from aco"),
-        (["run", "aco", "random:20001"], "up to 20,000 fit"),
+        (["run", "aco", "random:20001", "--algorithm", "as"], "up to 20,000 fit"),
         (["run", "aco", "missing.tsp"], "is not a file"),
         (["run", "aco", FIXTURES / "kite.tour"], "line 2: TYPE is 'TOUR'"),
         (["run", "aco", "--out", FIXTURES / "nowhere" / "a.tour"], "there is no folder"),
@@ -142,16 +142,19 @@ def test_what_the_colony_cannot_do_is_refused(tmp_path, every_device):
         (fixed, "fixed edges"),
         (tiny, "multiply its coordinates"),
         (np.eye(4) - 5, "adding 5 to every one"),
-        ("random:5000", r"9\d\d cities would fit"),
+        ("random:20000", r"; \d[\d,]+ cities would fit"),
     ]:
-        with pytest.raises(acotui.InputError, match=complaint):
-            make_spec("aco", {}, Controls(), load(source), small)
+        for algorithm in ("as", "mmas"):
+            with pytest.raises(acotui.InputError, match=complaint):
+                make_spec("aco", {"algorithm": algorithm}, Controls(), load(source), small)
 
 
 @pytest.mark.parametrize(("field", "fault"), [("length", "of length"), ("next", "every city once")])
 def test_a_wrong_answer_fails_the_run_and_is_never_shown(bench, field, fault):
     cities = load("clustered:100")
-    spec = make_spec("aco", {"ants": 3000}, Controls(steps=50), cities, bench.info)
+    spec = make_spec(
+        "aco", {"algorithm": "as", "ants": 3000}, Controls(steps=50), cities, bench.info
+    )
     events, error = bench(on_device.run_on_faulty_device, spec, field)
     assert fault in error
     [shown] = [event for event in events if isinstance(event, Improved)]
@@ -174,8 +177,9 @@ def test_pause_resume_and_stop(every_device):
     assert (run.state.ending, run.state.error) == ("stopped", None)
 
 
-def test_a_long_step_stops_with_its_best_so_far():
-    result = acotui.run("aco", "ant", ants=10**9, seconds=0)
+@pytest.mark.parametrize("algorithm", ["mmas", "as"])
+def test_a_long_step_stops_with_its_best_so_far(algorithm):
+    result = acotui.run("aco", "ant", algorithm=algorithm, ants=10**9, seconds=0)
     assert (result.steps, result.ms_per_step, result.verified) == (0, None, True)
 
 

@@ -15,6 +15,8 @@ from acotui.views.tour_map import map_title, tour_map
 from acotui.workloads.registry import workload_named
 
 _ROWS_FOR_ROOFLINE = 52
+# The two tables give way to the plots.
+_ROWS_PER_KERNEL, _FEWEST_KERNELS = 12, 3
 
 
 class LiveView(Container):
@@ -70,8 +72,11 @@ class LiveView(Container):
 
         self._roofline.display = rows >= _ROWS_FOR_ROOFLINE
         sensed = sensors.sensor_lines(state, palette, self._kernels.size.width - 2)
+        most = max(_FEWEST_KERNELS, rows // _ROWS_PER_KERNEL)
+        count = len(profile.kernels) if profile else 0
+        some = span(f" the busiest {most} of {count}" * (count > most), palette.muted)
         self._kernels.caption(
-            [span("Kernels", palette.text, bold=True)], sensed[0] if sensed else []
+            [span("Kernels", palette.text, bold=True), some], sensed[0] if sensed else []
         )
         self._roofline.caption(roofline.title(palette), [])
         if profile is None:
@@ -83,11 +88,14 @@ class LiveView(Container):
         def limits(width: int, _: int) -> list[Line]:
             verdict = [[], *kernels.verdict(profile.heaviest, palette, width)]
             verdict += kernels.idling(profile, palette, width)
-            return kernels.limits_table(profile, palette, width) + verdict * is_tall
+            return kernels.limits_table(profile, palette, width, most) + verdict * is_tall
 
-        self._limits.show(limits, profile, palette, is_tall)
+        self._limits.show(limits, profile, palette, rows)
         self._kernels.show(
-            lambda width, _: kernels.kernel_table(profile, device, palette, width), profile, palette
+            lambda width, _: kernels.kernel_table(profile, device, palette, width, most),
+            profile,
+            palette,
+            most,
         )
         self._roofline.show(
             lambda *size: roofline.roofline(profile, device.measured, palette, *size),

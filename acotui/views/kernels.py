@@ -54,7 +54,15 @@ def figures_of(row: Row) -> list[str]:
     return ["–" if value is None else column.text(value) for column, value in cells]
 
 
-def kernel_table(profile: Profile, device: DeviceInfo, palette: Palette, width: int) -> list[Line]:
+def _busiest(profile: Profile, most: int | None) -> list[tuple[int, Row]]:
+    """With their places, and in their usual order."""
+    by_time = sorted(enumerate(profile.kernels), key=lambda pair: -(pair[1].total_ms or 0))
+    return sorted(by_time[:most], key=lambda pair: pair[0])
+
+
+def kernel_table(
+    profile: Profile, device: DeviceInfo, palette: Palette, width: int, most: int | None = None
+) -> list[Line]:
     trend_width = min(width - _FIGURES_WIDTH - 2, _MOST_TREND)
     if trend_width < _LEAST_TREND:
         trend_width = 0
@@ -75,7 +83,7 @@ def kernel_table(profile: Profile, device: DeviceInfo, palette: Palette, width: 
     host[1] = span("–".rjust(8) + host[1].text[8:], palette.muted)
     return [
         [span(titles + ("  trend" if trend_width else ""), palette.muted, bold=True)],
-        *(line(row, palette.text) for row in profile.kernels),
+        *(line(row, palette.text) for _, row in _busiest(profile, most)),
         transfers,
         host,
     ]
@@ -93,7 +101,9 @@ def _bound_colour(row: Row, palette: Palette) -> str:
     return roof_shares(row, palette).get(row.bound, (None, palette.text))[1]
 
 
-def limits_table(profile: Profile, palette: Palette, width: int) -> list[Line]:
+def limits_table(
+    profile: Profile, palette: Palette, width: int, most: int | None = None
+) -> list[Line]:
     gauge_width = min((width - _NAME_WIDTH - _BOUND_WIDTH) // 3, 22)
     has_bars = gauge_width > _FIGURE_WIDTH + 3
 
@@ -109,7 +119,7 @@ def limits_table(profile: Profile, palette: Palette, width: int) -> list[Line]:
         text = f" {name}".ljust(gauge_width) if has_bars else _SHORT_TITLES[name]
         titles.append(span(text, colour, bold=True))
     lines = [[*titles, span(" bound", palette.muted, bold=True)]]
-    for index, row in enumerate(profile.kernels):
+    for index, row in _busiest(profile, most):
         shares = roof_shares(row, palette).items()
         gauges = (part for name, each in shares for part in gauge(name, *each))
         label = span(fitted(row.name, _NAME_WIDTH), palette.of_kernel(index))

@@ -45,7 +45,9 @@ def timeline(profile: Profile, palette: Palette, width: int) -> list[Line]:
             span((units.duration(total) if spans else "–").rjust(_TOTAL_WIDTH), palette.text),
         ]
 
-    colours = {row.name: palette.of_kernel(index) for index, row in enumerate(profile.kernels)}
+    on_it = {each.name for each in profile.timeline}
+    rows = enumerate(profile.kernels)
+    colours = {row.name: palette.of_kernel(index) for index, row in rows if row.name in on_it}
     colours[profile.transfers.name] = palette.text
     return [
         lane(name, [each for each in profile.timeline if each.name == name], colour, " ▁▃▅▆")

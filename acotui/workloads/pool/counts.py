@@ -10,6 +10,8 @@ from acotui.workloads.tariff import Tariff
 
 # Of a row of the table, searches read the few lines about its diagonal.
 _ROW_BYTES_IN_USE = 256
+# About forty cities, with their neighbours.
+_REACH_OF_A_PATCH = 2048
 
 
 class Prices(NamedTuple):
@@ -17,6 +19,13 @@ class Prices(NamedTuple):
 
     team: Work
     efforts: Mapping[str, Work]
+    # A team meets about so many of the bytes that all teams share, which are so many in all.
+    reach: float
+    shared_bytes: float
+
+    def of_teams(self, teams: int) -> Work:
+        shared = min(teams * self.reach, self.shared_bytes)
+        return teams * self.team + Work(distinct_bytes=shared)
 
     def of_efforts(self, counts: Mapping[str, int]) -> Work:
         return sum((counts[name] * work for name, work in self.efforts.items()), Work())
@@ -30,7 +39,9 @@ class Counts:
         self._distance = self.by_lane(plan.distances.arithmetic(tariff)) + plan.distances.lookup(
             tariff, plan.cities, among=_ROW_BYTES_IN_USE * plan.cities
         )
-        self.booking = tariff.reread(16 * len(EFFORTS)) + tariff.scalar(40, other=30)
+        self._tour_bytes = 2 * city * plan.cities
+        self._map_bytes = (plan.near * neighbour + 16) * plan.cities
+        self.booking = tariff.fresh(16 * len(EFFORTS)) + tariff.scalar(40, other=30)
         self._patching = {
             "neighbours_read": self.lane(7, 4, neighbour + 0.8 * city),
             "lookups": self.lane(30, 16),
@@ -48,18 +59,21 @@ class Counts:
         """Instructions of one lane, and the bytes that it reads near its last."""
         return self.by_lane(self.tariff.scalar(integer, other=other)) + self.tariff.reread(reread)
 
-    def patching(self, team: Work, **own: Work) -> Prices:
+    def prices(self, team: Work, efforts: Mapping[str, Work], reach: float) -> Prices:
+        return Prices(team, efforts, reach, self._map_bytes + self.plan.tours * self._tour_bytes)
+
+    def patching(self, team: Work, reach: float = _REACH_OF_A_PATCH, **own: Work) -> Prices:
         """For a kernel that works on patches. `own` adds to the usual prices."""
         efforts = {
             name: self._patching.get(name, Work()) + own.get(name, Work()) for name in EFFORTS
         }
-        return Prices(team + self.booking, efforts)
+        return self.prices(team + self.booking, efforts, reach)
 
-    def adopting(self, step_bytes: float = 4, **own: Work) -> Prices:
+    def adopting(self) -> Prices:
         """Its steps are the scores that it looks through."""
-        reading = {"swaps": self.lane(4, 4, 8), "lookups": self.lane(6, 4, 4)}
+        swaps, lookups = self.lane(4, 4, 8), self.lane(6, 4, 4)
         team = self.tariff.scalar(90, other=70) + self.tariff.reread(16)
-        return self.patching(team, steps=self.lane(7, 3, step_bytes), **reading, **own)
+        return self.patching(team, 0, steps=self.lane(7, 3, 4), swaps=swaps, lookups=lookups)
 
     def wander(self) -> Prices:
         efforts = {
@@ -68,7 +82,7 @@ class Counts:
             "steps": self.lane(9, 5, self.city),
             "distances": self._distance + self.lane(5, 4, 2 * self.city),
         }
-        return Prices(self.booking + self.tariff.scalar(90, other=20), efforts)
+        return self.prices(self.booking + self.tariff.scalar(90, other=20), efforts, 0)
 
     def polish(self) -> Prices:
         return self.patching(self.tariff.scalar(60, other=40))

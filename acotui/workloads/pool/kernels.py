@@ -33,7 +33,7 @@ class CountingKernel:
         self._meter, self._efforts = meter, buffers[f"{name}_efforts"]
         bind = meter.binder(program, buffers)
         self._kernel = kernel = bind(name, teams_are, f"{arguments} {name}_efforts")
-        self._work_of = lru_cache(lambda teams: teams * prices.team)
+        self._work_of = lru_cache(prices.of_teams)
         self._unbooked = meter.tally(lambda counts: kernel.add_counted(prices.of_efforts(counts)))
         self._slicer, self._teams_since = Slicer(meter.device), 0
         self.totals: Counter[str] = Counter()

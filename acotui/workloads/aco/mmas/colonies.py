@@ -42,30 +42,31 @@ def _plan(options: AcoOptions, job: Job, device: DeviceInfo, tours: int, team: T
     others = job.cities.size - 1
     candidates = min(options.candidates or others, others)
     pool = PoolPlan.of(job.cities, device, tours)
-    return Plan(pool, options.ants or MOST_ROUND_ANTS, candidates, bool(options.local_search), team)
+    assert options.ants
+    return Plan(pool, options.ants, candidates, bool(options.local_search), team)
 
 
 def resolve(options: AcoOptions, job: Job, device: DeviceInfo) -> AcoOptions:
     check_solvable(job.cities)
     cities, cores = job.cities.size, sizes.cores_worth(device)
-    if _plan(options, job, device, 1, WIDEST_TEAM).candidates * cities > MOST_TRAILS:
-        raise InputError(
-            f"with {cities:,} cities, mmas takes 1 to {MOST_TRAILS // cities:,} candidates"
-        )
+    usual = sizes.power_of_two(cores * _CITIES_PER_CORE / cities, 4, min(128, max(32, 4 * cores)))
+    filling = _USUAL_ANTS_PER_COLONY * (options.colonies or usual), 3 * resident_teams(device)
+    ants = options.ants or min(max(*filling, cities // 8), MOST_ROUND_ANTS)
+    options = replace(options, ants=ants)
+    least = _plan(options, job, device, 1, WIDEST_TEAM)
+    if least.candidates * cities > MOST_TRAILS:
+        most = MOST_TRAILS // cities
+        raise InputError(f"with {cities:,} cities, mmas takes 1 to {most:,} candidates")
+    check_fits(device, cities, lambda count: least.of_cities(count).buffers())
 
     def needs(colonies: int) -> dict[str, Shape]:
         return _plan(options, job, device, colonies, WIDEST_TEAM).buffers()
 
-    usual = sizes.power_of_two(cores * _CITIES_PER_CORE / cities, 4, min(128, max(32, 4 * cores)))
-    usual = min(usual, max(1, (options.ants or MOST_ROUND_ANTS) // _FEWEST_ANTS_PER_COLONY))
-    colonies = sizes.settled_size(device, options.colonies, usual, 1, needs, "colonies")
-    filling = max(_USUAL_ANTS_PER_COLONY * colonies, 3 * resident_teams(device), cities // 8)
-    options = replace(options, ants=options.ants or min(filling, MOST_ROUND_ANTS))
-    most, growth = _plan(options, job, device, 1, WIDEST_TEAM).round_ants, options.growth
+    room, growth = max(1, least.round_ants // _FEWEST_ANTS_PER_COLONY), options.growth
+    colonies = sizes.settled_size(device, options.colonies, min(usual, room), 1, needs, "colonies")
     if growth is None:
-        room = most // _FEWEST_ANTS_PER_COLONY
         growth = 0 if options.colonies else sizes.usual_growth(device, colonies, room, needs)
-    check_tours(colonies << growth, most, f"colonies of {options.ants:,} ants in all")
+    check_tours(colonies << growth, least.round_ants, f"colonies of {ants:,} ants in all")
     check_fits(device, colonies << growth, needs, "colonies")
     return replace(options, colonies=colonies, growth=growth)
 

@@ -1,6 +1,6 @@
 """The shape of the colonies in device memory. `kernels/aco/mmas/` is the other half."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -38,6 +38,9 @@ class Plan:
     def trail_block(self) -> int:
         """Cities. Starting a team costs a CPU far more than one city does."""
         return 256 if self.team.size == 1 else 2
+
+    def of_cities(self, count: int) -> "Plan":
+        return replace(self, pool=replace(self.pool, cities=count))
 
     def defines(self) -> Defines:
         return {

@@ -10,7 +10,7 @@ def pair_parents(counts: Counts, children: int) -> Prices:
     comparing = tariff.fresh((3 * city + 1) * cities) + cities * counts.lane(36, 22, 3.2 * city)
     team = comparing + counts.booking + tariff.scalar(190, other=40) + tariff.reread(4 * children)
     efforts = {"steps": counts.lane(26, 20, 5.5 + 2 * city), "lookups": counts.lane(8, 6, 1 + city)}
-    return Prices(team, efforts)
+    return counts.prices(team, efforts, 0)
 
 
 def breed(counts: Counts) -> Prices:

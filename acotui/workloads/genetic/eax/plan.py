@@ -1,6 +1,6 @@
 """The shape of a population in device memory. `kernels/genetic/eax/` is the other half."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -21,6 +21,9 @@ class Plan:
     pool: PoolPlan
     islands: int
     migration: str
+
+    def of_cities(self, count: int) -> "Plan":
+        return replace(self, pool=replace(self.pool, cities=count))
 
     def defines(self) -> Defines:
         return {

@@ -41,6 +41,11 @@ def resolve(options: GeneticOptions, job: Job, device: DeviceInfo) -> GeneticOpt
     def needs(population: int) -> dict[str, Shape]:
         return _plan(job, device, islands, population, options.migration).buffers()
 
+    least = _plan(job, device, 1, 2, options.migration)
+    check_fits(device, job.cities.size, lambda count: least.of_cities(count).buffers())
+    check_fits(
+        device, islands, lambda count: _plan(job, device, count, 2, "none").buffers(), "islands"
+    )
     in_all = sizes.power_of_two(
         cores * _CITIES_PER_CORE / job.cities.size, 16, min(256, 64 * cores)
     )
