@@ -1,0 +1,1 @@
+"""Graphs for shortest paths: the struct, its generators and its readers."""

@@ -1,0 +1,64 @@
+"""A directed graph with whole weights, in compressed sparse rows."""
+
+from contextlib import suppress
+from difflib import get_close_matches
+
+import msgspec
+import numpy as np
+
+from acotui.errors import InputError
+from acotui.problems.cities import Integers
+from acotui.problems.lines import quoted
+from acotui.problems.metrics import Floats
+
+_MOST_NAMES_COMPARED = 20_000
+
+
+class Graph(msgspec.Struct, frozen=True, kw_only=True, eq=False):
+    """Vertices are indexed from 0; `labels` has the input's own numbers, ascending."""
+
+    name: str
+    labels: Integers
+    # The arcs from vertex v are offsets[v]:offsets[v + 1], by ascending target. Both are uint32.
+    offsets: Integers
+    targets: Integers
+    # int32 where all fit, else int64. Any `size` of them add up to less than 2^61.
+    weights: Integers
+    # Every arc has its reverse, at the same weight.
+    symmetric: bool
+    # Whole units in one unit of the input.
+    scale: float = 1.0
+    is_rounded: bool = False
+    # One row a vertex, only to draw.
+    points: Floats | None = None
+    names: tuple[str, ...] | None = None
+
+    @property
+    def size(self) -> int:
+        return len(self.labels)
+
+    @property
+    def arcs(self) -> int:
+        return len(self.targets)
+
+    def in_input_units(self, distance: float) -> float:
+        return distance if self.scale == 1 else distance / self.scale
+
+    def index_of(self, label_or_name: str | int) -> int:
+        """A name comes before a number that is written the same."""
+        typed = str(label_or_name).strip()
+        if self.names and isinstance(label_or_name, str) and typed in self.names:
+            return self.names.index(typed)
+        first, last = int(self.labels[0]), int(self.labels[-1])
+        with suppress(ValueError):
+            if first <= (label := int(typed)) <= last:
+                at = int(np.searchsorted(self.labels, self.labels.dtype.type(label)))
+                if self.labels[at] == label:
+                    return at
+        if self.names:
+            close = get_close_matches(typed[:100], self.names[:_MOST_NAMES_COMPARED], 3)
+            known = "have names such as " + ", ".join(map(quoted, close or self.names[:3]))
+        else:
+            gaps = ", with gaps" * (last - first >= self.size)
+            known = f"are numbered from {first} to {last}{gaps}"
+        raise InputError(f"{self.name} has no vertex {quoted(typed)}: its vertices {known}")

@@ -1,0 +1,61 @@
+"""What a graph can be given as: a file, standard input, a generator, or a matrix."""
+
+import os
+from typing import Any, Protocol
+
+from numpy.typing import ArrayLike
+from scipy.sparse import issparse
+
+from acotui.errors import InputError
+from acotui.problems import generators as city_generators
+from acotui.problems.graphs.arrays import from_dense, from_sparse
+from acotui.problems.graphs.files import CITIES_NOT_GRAPH, read_file
+from acotui.problems.graphs.generators import GENERATORS, generate
+from acotui.problems.graphs.graph import Graph
+from acotui.problems.inputs import sample_names
+from acotui.problems.optima import instance_named
+from acotui.problems.paths import STANDARD_INPUT, user_path
+
+
+class SparseMatrix(Protocol):
+    def tocoo(self) -> Any: ...
+
+
+GraphInput = str | os.PathLike[str] | Graph | SparseMatrix | ArrayLike
+
+
+def _load_named(source: str) -> Graph:
+    if source == STANDARD_INPUT:
+        return read_file(None)
+    path = user_path(source)
+    if os.path.exists(path) and not os.path.isdir(path):
+        return read_file(path)
+    name = source.strip().lower()
+    kind, colon, parameter = name.partition(":")
+    if kind in GENERATORS and colon:
+        return generate(kind, parameter)
+    generators = ", ".join(f"{kind}:{each.parameter}" for kind, each in GENERATORS.items())
+    if (
+        (kind in city_generators.GENERATORS and colon)
+        or name in sample_names()
+        or instance_named(name)
+    ):
+        raise InputError(f"{name} {CITIES_NOT_GRAPH}, or a generator ({generators})")
+    raise InputError(f"{source!r} is not a file or a generator of graphs ({generators})")
+
+
+def _load(source: Any) -> Graph:
+    if isinstance(source, Graph):
+        return source
+    if isinstance(source, os.PathLike):
+        return read_file(user_path(source))
+    if isinstance(source, str):
+        return _load_named(source)
+    return from_sparse(source) if issparse(source) else from_dense(source)
+
+
+def load_graph(source: GraphInput) -> Graph:
+    try:
+        return _load(source)
+    except MemoryError:
+        raise InputError("the graph is too large for the memory that is free") from None
