@@ -41,13 +41,16 @@ def sample_files():
     return [array.getvalue(), *texts]
 
 
-def damaged_file(random):
-    data = random.choice(sample_files())
+def damaged(data, random):
     for _ in range(random.randint(1, 4)):
         at = random.randrange(len(data) + 1)
         scrap = random.choice([*SCRAPS, b"", data[random.randrange(len(data) + 1) :][:30]])
         data = data[:at] + scrap + data[at + random.choice([0, 0, 1, 3, 20, 10**6]) :]
     return data
+
+
+def damaged_file(random):
+    return damaged(random.choice(sample_files()), random)
 
 
 def use_file(data, folder):

@@ -10,6 +10,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 FIXTURES = ROOT / "tests" / "fixtures"
 TSPLIB = Path(os.environ.get("ACOTUI_TEST_DATA") or ROOT.parent / "shared" / "data") / "tsplib"
+GRAPHS = TSPLIB.with_name("graphs")
 ACOTUI = [sys.executable, "-P", "-m", "acotui"]
 
 needs_tsplib = pytest.mark.skipif(not TSPLIB.is_dir(), reason="the TSPLIB files are absent")

@@ -1,4 +1,4 @@
-"""Feeds damaged files or records to acotui for a while, and lists each kind of crash once."""
+"""Feeds damaged files, graphs or records to acotui for a while, and lists each kind of crash once."""
 
 import argparse
 import itertools
@@ -14,9 +14,11 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 import damage
+import graph_files
 
 TARGETS = {
     "files": (damage.damaged_file, damage.use_file),
+    "graphs": (graph_files.damaged_graph, graph_files.use_graph),
     "records": (damage.damaged_record, damage.use_record),
 }
 

@@ -29,43 +29,63 @@ class Block(NamedTuple):
     texts: list[str]
 
 
+class Chunk(NamedTuple):
+    """Whole lines in one piece, and the number of the first."""
+
+    first: int
+    text: str
+
+    def block(self) -> Block:
+        """The lines that hold something."""
+        texts = self.text.split("\n")
+        held = [each.strip(_ONLY_SEPARATORS) for each in texts]
+        numbers = compress(range(self.first, self.first + len(texts)), held)
+        return Block(list(numbers), list(compress(texts, held)))
+
+
 class Lines:
     """Yields the lines that hold something, stripped, and knows which one it is on."""
 
-    def __init__(self, stream: Stream) -> None:
+    def __init__(self, stream: Stream, encoding: str = "utf-8-sig") -> None:
         self.place, self.name = stream.place, stream.name
         self.number = 0
-        self._text = io.TextIOWrapper(stream.bytes, encoding="utf-8-sig", errors="replace")
+        self._text = io.TextIOWrapper(stream.bytes, encoding=encoding, errors="replace")
         self._blanks: dict[int, int] = {}
-        self._block, self._at = Block([], []), 0
+        self._chunk, self._block, self._at = Chunk(1, ""), Block([], []), 0
         self._size = self._count = self._distances = 0
         self._opening: list[str] = []
+
+    def _check_size(self) -> None:
+        limits.check_text_size(self._size, self._count, self._distances)
+
+    def _read_chunk(self) -> Chunk | None:
+        if not (text := self._text.read(_BLOCK_CHARACTERS)):
+            return None
+        rest_of_line = self._text.readline(limits.MAX_LINE_BYTES)
+        text, first = text + rest_of_line, self._count + 1
+        self._size += len(text)
+        self._count += text.count("\n")
+        if (at := text.find("\0")) >= 0:
+            raise self.error(
+                "this is not UTF-8 or ASCII text, nor named .gz; save it as CSV in UTF-8",
+                first + text.count("\n", 0, at),
+            )
+        if len(rest_of_line) == limits.MAX_LINE_BYTES:
+            longest = limits.MAX_LINE_BYTES // 2**20
+            raise self.error(f"the line is longer than {longest} MiB", self._count + 1)
+        with self.blaming(first):
+            self._check_size()
+        if self._size <= _MOST_FINGERPRINTED:
+            self._opening.append(text)
+        self._chunk = Chunk(first, text)
+        return self._chunk
 
     def _fill(self) -> bool:
         """False at the end of the text."""
         while self._at == len(self._block.texts):
-            if not (text := self._text.read(_BLOCK_CHARACTERS)):
+            if not (chunk := self._read_chunk()):
                 return False
-            rest_of_line = self._text.readline(limits.MAX_LINE_BYTES)
-            text, first = text + rest_of_line, self._count + 1
-            self._size += len(text)
-            self._count += text.count("\n")
-            if (at := text.find("\0")) >= 0:
-                raise self.error(
-                    "this is not UTF-8 or ASCII text, nor named .gz; save it as CSV in UTF-8",
-                    first + text.count("\n", 0, at),
-                )
-            if len(rest_of_line) == limits.MAX_LINE_BYTES:
-                longest = limits.MAX_LINE_BYTES // 2**20
-                raise self.error(f"the line is longer than {longest} MiB", self._count + 1)
-            with self.blaming(first):
-                limits.check_text_size(self._size, self._count, self._distances)
-            if self._size <= _MOST_FINGERPRINTED:
-                self._opening.append(text)
-            texts = text.split("\n")
-            held = [each.strip(_ONLY_SEPARATORS) for each in texts]
-            numbers = compress(range(first, first + len(texts)), held)
-            self._block, self._at = Block(list(numbers), list(compress(texts, held))), 0
+            self._block, self._at = chunk.block(), 0
         return True
 
     def __iter__(self) -> "Lines":

@@ -1,17 +1,21 @@
-"""The bytes of an input: a file, plain or gzipped, or standard input."""
+"""The bytes of an input: a file, plain or compressed, or standard input."""
 
+import bz2
 import gzip
 import io
+import lzma
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from acotui.errors import InputError
 from acotui.printable import printable
 from acotui.problems.limits import MAX_FILE_BYTES, TOO_LARGE
+
+UNPACKERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
 
 class Stream(NamedTuple):
@@ -34,9 +38,9 @@ def open_stream(path: Path | None) -> Iterator[Stream]:
             return
         if path.stat().st_size > MAX_FILE_BYTES:
             raise InputError(f"{path}: {TOO_LARGE}")
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+        with UNPACKERS.get(path.suffix.lower(), open)(path, "rb") as file:
             yield Stream(file, place, printable(path.name.partition(".")[0]))
-    except (OSError, EOFError, zlib.error) as error:
+    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"cannot read {place}: {cause}") from None
     except MemoryError:

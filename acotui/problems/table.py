@@ -16,10 +16,10 @@ if TYPE_CHECKING:
     from _csv import Reader
 
 SPACES = " "
-_SEPARATORS = ("\t", ";", "|", ",", SPACES)
+SEPARATORS = ("\t", ";", "|", ",", SPACES)
 # The opening lines decide: so many, or fewer if they are long.
 _OPENING_LINES, _LEAST_OPENING_LINES, _OPENING_CHARACTERS = 200, 10, 2**15
-_QUOTE_IT = "; put quotes around a name that has the separator in it"
+QUOTE_IT = "; put quotes around a name that has the separator in it"
 
 
 def _reader(texts: list[str], separator: str, strict: bool = False) -> "Reader":
@@ -42,13 +42,28 @@ def cells_of(text: str, separator: str) -> list[str]:
         return []
 
 
+def rows_of(lines: Lines, block: Block, separator: str) -> Iterator[tuple[int, list[str]]]:
+    """Each with the line it starts on: a quoted cell may run over several, as an address does."""
+    numbers, texts = block
+    reader, done = _reader(texts, separator), 0
+    try:
+        for row in reader:
+            yield numbers[done], row
+            if reader.line_num > (done := done + 1):
+                _check_quotes(texts[done - 1 : reader.line_num], separator)
+                done = reader.line_num
+    except csv.Error:
+        fault = "a quote is not closed, or a cell is huge"
+        raise lines.error(fault, numbers[max(done, 1) - 1]) from None
+
+
 def _with_words_joined(cells: list[str]) -> list[str]:
     """Between spaces, `New York 3 4` has three cells."""
     runs = groupby(cells, is_number)
     return [cell for numeric, run in runs for cell in (run if numeric else [" ".join(run)])]
 
 
-def _is_comment(text: str) -> bool:
+def is_comment(text: str) -> bool:
     return text.lstrip().startswith(COMMENT_MARKS)
 
 
@@ -70,7 +85,7 @@ class _Reading(NamedTuple):
     def of(cls, texts: list[str], separator: str) -> "_Reading":
         rows = {at: cells_of(text, separator) for at, text in enumerate(texts)}
         rows = {at: row for at, row in rows.items() if sum(map(is_number, row)) >= 2}
-        rows = {at: row for at, row in rows.items() if not _is_comment(texts[at])} or rows
+        rows = {at: row for at, row in rows.items() if not is_comment(texts[at])} or rows
         if separator == SPACES:
             rows = {at: _with_words_joined(row) for at, row in rows.items()}
         width = max(counts := Counter(map(len, rows.values())), key=counts.__getitem__, default=0)
@@ -102,7 +117,7 @@ class Table:
         short = sum(size <= _OPENING_CHARACTERS for size in accumulate(map(len, texts)))
         texts = texts[: max(short, _LEAST_OPENING_LINES)]
         whole = "".join(texts).replace("\t", "\t ")
-        readings = [_Reading.of(texts, each) for each in _SEPARATORS if each in whole]
+        readings = [_Reading.of(texts, each) for each in SEPARATORS if each in whole]
         best = max(readings, key=lambda reading: reading.merit, default=None)
         if not (best and best.full_rows):
             hint = "; write degrees like -13.405" * bool(columns_of("latitude", texts))
@@ -114,7 +129,7 @@ class Table:
         self.is_numeric = [
             2 * sum(map(is_number, column)) > len(sample) for column in zip(*sample, strict=True)
         ]
-        self._has_marked_names = _is_comment(texts[min(best.full_rows)])
+        self._has_marked_names = is_comment(texts[min(best.full_rows)])
         self.titles: list[str] | None = None
         self.header_line, self._comments = 0, itertools.count(1)
         # A line above the rows that has nothing but their count, and that count.
@@ -127,7 +142,7 @@ class Table:
         self.opening_rows = [
             self._fitted(cells_of(text, self.separator))
             for number, text in zip(numbers, texts, strict=False)
-            if number >= self.first_line and not _is_comment(text)
+            if number >= self.first_line and not is_comment(text)
         ]
 
     def _check_lengths(self, block: Block) -> None:
@@ -142,15 +157,15 @@ class Table:
             # NumPy writes its header as a comment.
             cells = cells_of(texts[at].lstrip("#% "), self.separator)
             # Prose may mention x and y too, and then has another count of words.
-            may_be_prose = self.separator == SPACES or _is_comment(texts[at])
-            fits = self.width - len(cells) in (0, not _is_comment(texts[at]))
+            may_be_prose = self.separator == SPACES or is_comment(texts[at])
+            fits = self.width - len(cells) in (0, not is_comment(texts[at]))
             if names_coordinates(cells) and (fits or not may_be_prose):
                 self.titles, self.header_line = cells, numbers[at]
                 return numbers[at] + 1
         for at, cells in enumerate(above):
             filled = [cell for cell in cells if cell]
             numeric = sum(map(is_number, cells))
-            if _is_comment(texts[at]):
+            if is_comment(texts[at]):
                 continue
             if len(filled) == 1 and filled[0].isdecimal() and len(filled[0]) < 16:
                 self._stated = numbers[at], int(filled[0])
@@ -202,7 +217,7 @@ class Table:
             yield Block(numbers, texts)
 
     def _is_row(self, number: int, text: str) -> bool:
-        if number <= self.header_line or not _is_comment(text):
+        if number <= self.header_line or not is_comment(text):
             return number >= self.first_line
         if next(self._comments) > MAX_CITIES:
             raise self.lines.error(f"over {MAX_CITIES:,} lines are comments", number)
@@ -229,26 +244,17 @@ class Table:
             raise self.lines.error(f"this says {stated} cities, but {count} rows follow", line)
 
     def _parsed(self, numbers: list[int], texts: list[str]) -> Rows:
-        # A quoted cell may run over several lines, as an address does.
-        reader = _reader(texts, self.separator)
-        width, starts, cells, done = self.width, [], [], 0
-        try:
-            for row in reader:
-                cells += row if len(row) == width else self._refitted(row, numbers[done])
-                starts.append(numbers[done])
-                if reader.line_num > (done := done + 1):
-                    _check_quotes(texts[done - 1 : reader.line_num], self.separator)
-                    done = reader.line_num
-        except csv.Error:
-            fault = "a quote is not closed, or a cell is huge"
-            raise self.lines.error(fault, numbers[min(done, len(numbers)) - 1]) from None
+        width, starts, cells = self.width, [], []
+        for number, row in rows_of(self.lines, Block(numbers, texts), self.separator):
+            cells += row if len(row) == width else self._refitted(row, number)
+            starts.append(number)
         return Rows(starts, cells)
 
     def _refitted(self, row: list[str], number: int) -> list[str]:
         if len(cells := self._fitted(row)) != self.width:
             raise self.lines.error(
                 f"the other rows have {self.width} cells, and this has {len(cells)}"
-                + _QUOTE_IT * (len(cells) > self.width),
+                + QUOTE_IT * (len(cells) > self.width),
                 number,
             )
         return cells

@@ -21,10 +21,14 @@ _IN_LONGER_TITLES = ("latitude", "longitude", "x", "y", "z", "name")
 _WORD = re.compile(r"[A-Z]?[^\W\dA-Z_]+|[A-Z]+(?![a-z])|\d+")
 
 
+def words_of(title: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(title[:100])]
+
+
 def columns_of(role: str, titles: Sequence[str]) -> list[int]:
     """Those whose whole title is one of the role's words, or else those that contain one."""
     known = _ROLES[role]
-    words = [[word.lower() for word in _WORD.findall(title[:100])] for title in titles]
+    words = list(map(words_of, titles))
     joined = ["".join(each) for each in words]
     whole = [at for at, title in enumerate(joined) if title in known]
     if whole or role not in _IN_LONGER_TITLES:

@@ -42,7 +42,7 @@ def from_sparse(matrix: Any) -> Graph:
 
 
 def dense_edges(values: Numbers, is_masked: Numbers | bool = False) -> Edges:
-    """Infinity, NaN or a mask is no edge. Only a matrix that has none of these uses zero for that."""
+    """Infinity, NaN or a mask is no edge. A matrix with none of these uses zero for that."""
     is_edge = ~(np.isnan(values) | (values == np.inf) | is_masked)
     if np.count_nonzero(~is_edge) == np.count_nonzero(~is_edge.diagonal()):
         is_edge &= values != 0

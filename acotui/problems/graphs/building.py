@@ -45,7 +45,7 @@ def _merged(directions: list[Edges], vertex_bits: int) -> tuple[Integers, Intege
     given = directions[0].weights
     least, most = int(given.min(initial=0)), int(given.max(initial=0))
     weight_type = np.int32 if least >= -(2**31) and most < 2**31 else np.int64
-    # Sorting numbers is several times as quick as sorting by them, so weights ride along if they fit.
+    # Sorting numbers is far quicker than sorting by them, so weights ride along if they fit.
     weight_bits = (most - least).bit_length()
     weight_bits *= 2 * vertex_bits + weight_bits < 64
     keys = np.empty((len(directions), len(given)), np.int64)

@@ -2,26 +2,27 @@
 
 from pathlib import Path
 
-import numpy as np
-
-from acotui.problems.graphs.building import Edges, build_graph, numbered
+from acotui.errors import InputError
+from acotui.problems.graphs.dimacs import is_dimacs, read_dimacs
+from acotui.problems.graphs.edge_lists import read_edge_list
 from acotui.problems.graphs.graph import Graph
-from acotui.problems.lines import Lines
+from acotui.problems.graphs.matrix_market import banner_of, read_matrix_market
+from acotui.problems.graphs.text import CITIES_NOT_GRAPH, GraphText
+from acotui.problems.npy import is_npy
 from acotui.problems.streams import open_stream
-
-CITIES_NOT_GRAPH = (
-    "holds cities for a tour, not a graph; "
-    "shortest paths need an edge list, a DIMACS or Matrix Market file"
-)
+from acotui.problems.tsplib import is_tsplib
 
 
 def read_file(path: Path | None) -> Graph:
     """None is standard input."""
     with open_stream(path) as stream:
-        lines = Lines(stream)
-        rows = [line.split() for line in lines if not line.startswith("c")]
-        if not rows or rows[0][:2] != ["p", "sp"]:
-            raise lines.error("this is not a DIMACS file", 1)
-        arcs = np.array([row[1:] for row in rows[1:]], np.int64).reshape(-1, 3)
-        edges = Edges(arcs[:, 0] - 1, arcs[:, 1] - 1, arcs[:, 2])
-        return build_graph(stream.name, numbered(int(rows[0][2]), 1), edges)
+        if is_npy(stream):
+            raise InputError(f"{stream.place}: a .npy file {CITIES_NOT_GRAPH}")
+        text = GraphText(stream)
+        if banner := banner_of(text):
+            return read_matrix_market(text, *banner)
+        if is_dimacs(text, path):
+            return read_dimacs(text, path)
+        if is_tsplib(text):
+            raise InputError(f"{stream.place} {CITIES_NOT_GRAPH}")
+        return read_edge_list(text)

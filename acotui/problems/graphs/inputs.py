@@ -9,9 +9,10 @@ from scipy.sparse import issparse
 from acotui.errors import InputError
 from acotui.problems import generators as city_generators
 from acotui.problems.graphs.arrays import from_dense, from_sparse
-from acotui.problems.graphs.files import CITIES_NOT_GRAPH, read_file
+from acotui.problems.graphs.files import read_file
 from acotui.problems.graphs.generators import GENERATORS, generate
 from acotui.problems.graphs.graph import Graph
+from acotui.problems.graphs.text import CITIES_NOT_GRAPH
 from acotui.problems.inputs import sample_names
 from acotui.problems.optima import instance_named
 from acotui.problems.paths import STANDARD_INPUT, user_path

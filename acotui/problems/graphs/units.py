@@ -27,8 +27,12 @@ class Units(NamedTuple):
     is_rounded: bool = False
 
 
+class TooHeavyError(InputError):
+    """A reader adds the line of the weight."""
+
+
 def _too_large(weight: float, size: int) -> InputError:
-    return InputError(
+    return TooHeavyError(
         f"a weight of {weight} is too large to add exactly: with {size:,} vertices the limit is "
         f"{(DISTANCE_BOUND - 1) // size:,}; leave out edges that must not be taken"
     )

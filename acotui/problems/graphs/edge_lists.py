@@ -1,0 +1,44 @@
+"""Edge lists and tables: a row for each directed edge."""
+
+from msgspec.structs import replace
+
+from acotui.problems.graphs.building import numbered
+from acotui.problems.graphs.gathering import Gathered
+from acotui.problems.graphs.graph import Graph
+from acotui.problems.graphs.limits import check_graph_size
+from acotui.problems.graphs.opening import read_opening
+from acotui.problems.graphs.rows import RowReader
+from acotui.problems.graphs.text import GraphText
+from acotui.problems.graphs.vertices import Names, close_gaps
+
+
+def _check_counts(text: GraphText, counts: list[tuple[int, int]], size: int) -> None:
+    """Vertices, then edges; or either alone. A vertex with no edge is counted but has no row."""
+    (line, first), (_, last) = counts[0], counts[-1]
+    if not (
+        last in (size, text.rows_read)
+        if len(counts) == 1
+        else first >= size and last == text.rows_read
+    ):
+        raise text.error(
+            f"this is neither a full row nor a count of the {size:,} vertices and "
+            f"{text.rows_read:,} edges that follow",
+            line,
+        )
+
+
+def read_edge_list(text: GraphText) -> Graph:
+    layout, first_line, counts = read_opening(text)
+    batches, names = RowReader(text, layout).read(first_line), None
+    if layout.are_named:
+        known = Names(text)
+        gathered, names = Gathered(text, map(known.indexed, batches)), known.all()
+        labels = numbered(len(names), 1)
+    else:
+        gathered = Gathered(text, batches)
+        labels, gathered.edges = close_gaps(gathered.edges)
+    if counts:
+        _check_counts(text, counts, len(labels))
+    with text.blaming(text.last_line):
+        check_graph_size(len(labels), text.rows_read)
+    return replace(gathered.build(labels), names=names)
