@@ -30,8 +30,9 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from acotui import InputError
-from acotui.problems import limits, lines
+from acotui.problems import limits
 from acotui.problems.graphs import rows as row_reader
+from acotui.problems.graphs import text as graph_text
 from acotui.problems.graphs.inputs import load_graph
 
 ARCS = {(source, target): weight for source, target, weight in EDGES}
@@ -167,7 +168,7 @@ def test_random_tables_in_small_chunks(saved, edges, separator, prefix, divisor,
         row[:width] for row in [header, *table[:1] * 30, *table]
     )
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(lines, "_BLOCK_CHARACTERS", 300)
+        patch.setattr(graph_text, "_CHUNK_CHARACTERS", 300)
         graph = load_graph(saved(text.getvalue(), "random.csv"))
     called = dict(zip(graph.labels.tolist(), graph.names or map(str, graph.labels), strict=True))
     arcs = {(called[s], called[t]): w for (s, t), w in arcs_of(graph).items()}
@@ -175,10 +176,17 @@ def test_random_tables_in_small_chunks(saved, edges, separator, prefix, divisor,
 
 
 @pytest.mark.parametrize("pattern", ["{s} {t} {w}", "{s};{t};{w:.16f}", '"{S}",{T},{w}'])
-def test_regular_rows_are_never_read_cell_by_cell(read, monkeypatch, pattern):
-    monkeypatch.delattr(row_reader.RowReader, "_by_cells")
-    text = rows(pattern)
+def test_regular_rows_are_read_in_bulk(read, monkeypatch, pattern):
+    by_cells, counts = row_reader.rows_of, []
+
+    def counting(text, block, separator):
+        counts.append(len(block.texts))
+        return by_cells(text, block, separator)
+
+    monkeypatch.setattr(row_reader, "rows_of", counting)
+    text = rows(pattern) * 1000
     assert arcs_of(read(text.replace(".", ",") if ";" in text else text)) == ARCS
+    assert sum(counts) <= 1000
 
 
 @pytest.mark.parametrize("is_dense", [False, True])
@@ -289,7 +297,7 @@ def test_refusals_name_the_line(read, content, line, complaint):
 
 
 def test_a_fault_in_a_late_chunk(read, monkeypatch):
-    monkeypatch.setattr(lines, "_BLOCK_CHARACTERS", 100)
+    monkeypatch.setattr(graph_text, "_CHUNK_CHARACTERS", 100)
     with pytest.raises(InputError, match="line 301: 'x'"):
         read("1 2 3\n\n# remark\n" * 100 + "1 2 x\n")
 
@@ -323,7 +331,7 @@ def test_a_claim_allocates_nothing(read, content, complaint):
 
 
 def test_edges_earn_a_file_its_length(read, monkeypatch):
-    monkeypatch.setattr(lines, "_BLOCK_CHARACTERS", 100)
+    monkeypatch.setattr(graph_text, "_CHUNK_CHARACTERS", 100)
     monkeypatch.setattr(limits, "MAX_TEXT_LINES", 200)
     assert read("1 2\n" * 1000).arcs == 1
     with pytest.raises(InputError, match="only 1 are edges"):

@@ -129,7 +129,7 @@ def test_rmat_has_the_published_shape():
     assert np.bincount(parts).max() > 800
 
 
-@pytest.mark.parametrize(("name", "checksum"), [("mesh:9", 0), ("rmat:7", 0)])
+@pytest.mark.parametrize(("name", "checksum"), [("mesh:9", 3004628260), ("rmat:7", 1583056381)])
 def test_generators_never_change(name, checksum):
     assert zlib.crc32(str(arcs_of(load_graph(name))).encode()) == checksum
 

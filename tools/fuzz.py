@@ -1,4 +1,4 @@
-"""Feeds damaged files, graphs or records to acotui for a while, and lists each kind of crash once."""
+"""Feeds damaged files, graphs or records to acotui, and lists each kind of crash once."""
 
 import argparse
 import itertools

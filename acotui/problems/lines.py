@@ -50,6 +50,7 @@ class Lines:
         self.place, self.name = stream.place, stream.name
         self.number = 0
         self._text = io.TextIOWrapper(stream.bytes, encoding=encoding, errors="replace")
+        self._chunk_characters = _BLOCK_CHARACTERS
         self._blanks: dict[int, int] = {}
         self._chunk, self._block, self._at = Chunk(1, ""), Block([], []), 0
         self._size = self._count = self._distances = 0
@@ -59,7 +60,7 @@ class Lines:
         limits.check_text_size(self._size, self._count, self._distances)
 
     def _read_chunk(self) -> Chunk | None:
-        if not (text := self._text.read(_BLOCK_CHARACTERS)):
+        if not (text := self._text.read(self._chunk_characters)):
             return None
         rest_of_line = self._text.readline(limits.MAX_LINE_BYTES)
         text, first = text + rest_of_line, self._count + 1

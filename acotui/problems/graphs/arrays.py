@@ -9,7 +9,7 @@ from acotui.errors import InputError
 from acotui.problems.graphs.building import Edges, build_graph, numbered
 from acotui.problems.graphs.graph import Graph
 from acotui.problems.graphs.limits import check_graph_size
-from acotui.problems.graphs.units import Numbers
+from acotui.problems.graphs.numbers import Numbers
 
 
 def check_square(shape: tuple[int, ...]) -> None:
@@ -41,7 +41,7 @@ def from_sparse(matrix: Any) -> Graph:
     return _graph_of(matrix.shape[0], Edges(entries.row, entries.col, _as_weights(entries.data)))
 
 
-def dense_edges(values: Numbers, is_masked: Numbers | bool = False) -> Edges:
+def dense_edges(values: Numbers, is_masked: Numbers | np.bool = np.False_) -> Edges:
     """Infinity, NaN or a mask is no edge. A matrix with none of these uses zero for that."""
     is_edge = ~(np.isnan(values) | (values == np.inf) | is_masked)
     if np.count_nonzero(~is_edge) == np.count_nonzero(~is_edge.diagonal()):

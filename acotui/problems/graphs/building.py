@@ -8,9 +8,8 @@ from scipy.sparse import csr_array
 from acotui.problems.cities import Integers
 from acotui.problems.graphs.graph import Graph
 from acotui.problems.graphs.limits import check_graph_size
-from acotui.problems.graphs.units import Numbers, whole_units
-
-_BATCH = 2**16
+from acotui.problems.graphs.numbers import Numbers, batches, is_first_of_run, sorting_order
+from acotui.problems.graphs.units import whole_units
 
 
 class Edges(NamedTuple):
@@ -34,10 +33,18 @@ def _keys(edges: Edges, vertex_bits: int, weight_bits: int, least: int) -> Integ
     return keys
 
 
-def _is_first_of_run(values: Integers) -> Numbers:
-    is_first = np.ones(len(values), bool)
-    np.not_equal(values[1:], values[:-1], out=is_first[1:])
-    return is_first
+def _least_of_each(keys: Integers, weights: Integers) -> tuple[Integers, Integers]:
+    """For ascending keys. It closes the arrays up in place, a batch at a time."""
+    is_first, kept = is_first_of_run(keys), 0
+    for batch in batches(len(keys)):
+        repeats = np.flatnonzero(~is_first[batch])
+        repeated = weights[batch][repeats]
+        count = len(is_first[batch]) - len(repeats)
+        for column in keys, weights:
+            column[kept : kept + count] = column[batch][is_first[batch]]
+        np.minimum.at(weights, kept + repeats - np.arange(len(repeats)) - 1, repeated)
+        kept += count
+    return keys[:kept], weights[:kept]
 
 
 def _merged(directions: list[Edges], vertex_bits: int) -> tuple[Integers, Integers]:
@@ -48,31 +55,25 @@ def _merged(directions: list[Edges], vertex_bits: int) -> tuple[Integers, Intege
     # Sorting numbers is far quicker than sorting by them, so weights ride along if they fit.
     weight_bits = (most - least).bit_length()
     weight_bits *= 2 * vertex_bits + weight_bits < 64
-    keys = np.empty((len(directions), len(given)), np.int64)
-    for row, edges in zip(keys, directions, strict=True):
-        for start in range(0, len(given), _BATCH):
-            batch = Edges(*(column[start : start + _BATCH] for column in edges))
-            row[start : start + _BATCH] = _keys(batch, vertex_bits, weight_bits, least)
-    keys = keys.ravel()
+    keys = np.empty(len(directions) * len(given), np.int64)
+    for row, edges in zip(np.split(keys, len(directions)), directions, strict=True):
+        for batch in batches(len(given)):
+            some = Edges(*(column[batch] for column in edges))
+            row[batch] = _keys(some, vertex_bits, weight_bits, least)
     if weight_bits:
         keys.sort()
-        weights = np.empty(len(keys), weight_type)
+        weights: Integers = np.empty(len(keys), weight_type)
         np.bitwise_and(keys, 2**weight_bits - 1, out=weights, casting="unsafe")
         weights += least
         keys >>= weight_bits
-        is_first = _is_first_of_run(keys)
-        weights = weights[is_first]
     else:
-        order = keys.argsort()
+        weights = given.astype(weight_type, copy=False).take(sorting_order(keys), mode="wrap")
         keys.sort()
-        is_first = _is_first_of_run(keys)
-        weights = given.astype(weight_type, copy=False).take(order, mode="wrap")
-        weights = np.minimum.reduceat(weights, np.flatnonzero(is_first), dtype=weight_type)
-    return keys[is_first], weights
+    return _least_of_each(keys, weights)
 
 
 def _offsets(sources: Integers, size: int) -> Integers:
-    starts = np.append(np.flatnonzero(_is_first_of_run(sources)), len(sources))
+    starts = np.append(np.flatnonzero(is_first_of_run(sources)), len(sources))
     rows = np.diff(sources[starts[:-1]], prepend=-1, append=size)
     return np.repeat(starts.astype(np.uint32), rows)
 

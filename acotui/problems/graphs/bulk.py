@@ -4,35 +4,40 @@ import io
 import re
 import warnings
 from contextlib import suppress
+from itertools import product
 
 import msgspec
 import numpy as np
 
 from acotui.problems.graphs.layout import Layout
-from acotui.problems.graphs.units import Numbers
-from acotui.problems.table import SPACES
+from acotui.problems.graphs.numbers import Numbers
+from acotui.problems.table import SPACES, cells_of
 
-_WHOLE, _REAL, _SPELLED, _NAME, _SKIPPED = "i8", "f8", "S32", "O", "U2"
-# NumPy takes several times as long over a number with more digits than a float holds.
-_MANY_DIGITS = re.compile(r"\d{15}")
-_SAMPLE_CHARACTERS = 1000
+_WHOLE, _REAL, _SPELLED, _TEXT, _SKIPPED = "i8", "f8", "S32", "O", "U2"
+_MOST_NAME_BYTES = 128
+# NumPy takes several times as long over a number with about as many digits as a float holds.
+_MANY_DIGITS = re.compile(r"\.\d{11}")
+_SAMPLE_CHARACTERS = 4000
 EXACT_IN_FLOATS = 2**53
 _REALS = msgspec.json.Decoder(list[float])
 
 
-def _reals(spelled: Numbers, decimal_mark: str) -> Numbers:
+def _reals(spelled: Numbers, decimal_mark: str | None) -> Numbers:
     """JSON's numbers are a strict subset of ours, and its parser is quick at any length."""
     cells = spelled.copy().view(np.uint8).reshape(len(spelled), -1)
-    if cells[:, -1].any():
-        raise ValueError("a number was cut short")
     cells[:, -1] = ord("\n")
-    marks = b"." + b"," if decimal_mark == "." else b"," + b"."
+    marks = b",." if decimal_mark == "," else b".,"
     text = cells.tobytes().translate(bytes.maketrans(b"\0\n" + marks, b" ,.?"))
     return np.fromiter(_REALS.decode(b"[%b]" % text[:-1]), np.float64, len(spelled))
 
 
-def _parse(text: str, layout: Layout, kinds: tuple[str, str], decimal_mark: str) -> list[Numbers]:
-    kind_of = dict.fromkeys(layout.vertices, kinds[0]) | dict.fromkeys(layout.values, kinds[1])
+def _parse(text: str, layout: Layout, vertex: str, value: str, mark: str | None) -> list[Numbers]:
+    kind_of = dict.fromkeys(layout.vertices, vertex) | dict.fromkeys(layout.values, value)
+    if vertex.startswith("S") and not text.isascii():
+        # NumPy makes bytes by Latin-1, in which two of UTF-8's bytes are spaces.
+        text = text.encode().decode("latin-1")
+        if layout.separator == SPACES and ("\x85" in text or "\xa0" in text):
+            raise ValueError("a name could be split")
     with warnings.catch_warnings(action="error"):
         table = np.loadtxt(
             io.StringIO(text),
@@ -47,23 +52,40 @@ def _parse(text: str, layout: Layout, kinds: tuple[str, str], decimal_mark: str)
     if layout.tag and (table["0"] != layout.tag).any():
         raise ValueError("a row is of another kind")
     columns = [table[str(at)] for at in kind_of]
-    columns = [_reals(each, decimal_mark) if each.dtype == _SPELLED else each for each in columns]
+    if any(each[:, None].view(np.uint8)[:, -1].any() for each in columns if each.dtype.kind == "S"):
+        raise ValueError("a cell was cut short")
+    if value == _SPELLED:
+        ends = len(layout.vertices)
+        columns[ends:] = [_reals(each, mark) for each in columns[ends:]]
     if not all((abs(each) < EXACT_IN_FLOATS).all() for each in columns if each.dtype == _REAL):
         raise ValueError("a number is not finite, or may have lost digits")
     return columns
 
 
+def _vertex_kinds(sample: str, layout: Layout) -> list[str]:
+    if not layout.are_named:
+        return [_WHOLE, _REAL]
+    rows = [cells_of(line, layout.separator) for line in sample.split("\n")]
+    sizes = (len(row[at].encode()) for row in rows for at in layout.vertices if at < len(row))
+    width = min(8 * ((max(sizes, default=0) + 2) // 8 + 1), _MOST_NAME_BYTES)
+    return [f"S{width}", f"S{2 * width}", _TEXT]
+
+
+def _value_kinds(sample: str, decimal_mark: str | None) -> list[str]:
+    is_spelled = decimal_mark == "," or (decimal_mark and _MANY_DIGITS.search(sample))
+    return [_WHOLE] + [_SPELLED] * bool(is_spelled) + [_REAL] * (decimal_mark == ".")
+
+
 def parse_rows(text: str, layout: Layout, decimal_mark: str | None) -> list[Numbers] | None:
-    """The vertices, then the values. Without a `decimal_mark`, only whole numbers are taken."""
+    """The vertices, then the values. Without a `decimal_mark`, only whole numbers are taken.
+
+    Names come as UTF-8 bytes where they are short, else as strings.
+    """
     if layout.are_named and layout.separator != SPACES and f'{layout.separator} "' in text:
         return None
-    vertex = _NAME if layout.are_named else _WHOLE
-    attempts = [(vertex, _WHOLE)]
-    if decimal_mark == "," or (decimal_mark and _MANY_DIGITS.search(text, 0, _SAMPLE_CHARACTERS)):
-        attempts.append((vertex, _SPELLED))
-    if decimal_mark == ".":
-        attempts += [(vertex, _REAL), (_NAME if layout.are_named else _REAL, _REAL)]
-    for kinds in dict.fromkeys(attempts):
-        with suppress(ValueError, Warning, msgspec.DecodeError):
-            return _parse(text, layout, kinds, decimal_mark or ".")
+    sample = text[:_SAMPLE_CHARACTERS]
+    for vertex, value in product(_vertex_kinds(sample, layout), _value_kinds(sample, decimal_mark)):
+        if vertex != _REAL or decimal_mark == ".":
+            with suppress(ValueError, Warning, msgspec.DecodeError):
+                return _parse(text, layout, vertex, value, decimal_mark)
     return None

@@ -36,7 +36,7 @@ def read_edge_list(text: GraphText) -> Graph:
         labels = numbered(len(names), 1)
     else:
         gathered = Gathered(text, batches)
-        labels, gathered.edges = close_gaps(gathered.edges)
+        labels = close_gaps(gathered.edges.sources, gathered.edges.targets)
     if counts:
         _check_counts(text, counts, len(labels))
     with text.blaming(text.last_line):

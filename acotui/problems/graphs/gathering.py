@@ -9,9 +9,10 @@ from acotui.problems.graphs.building import Edges, build_graph
 from acotui.problems.graphs.graph import Graph
 from acotui.problems.graphs.layout import Layout
 from acotui.problems.graphs.limits import check_graph_size
+from acotui.problems.graphs.numbers import Numbers
 from acotui.problems.graphs.rows import RowReader, Rows
 from acotui.problems.graphs.text import GraphText
-from acotui.problems.graphs.units import Numbers, TooHeavyError
+from acotui.problems.graphs.units import TooHeavyError
 
 
 def stated_rows(text: GraphText, layout: Layout, size: int, count: int) -> Iterator[Rows]:
@@ -38,28 +39,41 @@ def stated_rows(text: GraphText, layout: Layout, size: int, count: int) -> Itera
         )
 
 
-def joined(parts: list[Numbers]) -> Numbers:
-    """It empties the list, so that only one column at a time is held twice."""
-    whole = np.concatenate(parts) if parts else np.empty(0, np.int32)
-    parts.clear()
-    return whole
+class _Column:
+    """It grows in place, where joining its parts would hold them twice."""
+
+    def __init__(self) -> None:
+        self._bytes, self._type = bytearray(), np.dtype(np.int8)
+
+    def extend(self, part: Numbers) -> None:
+        if (wider := np.promote_types(self._type, part.dtype)) != self._type:
+            self._bytes, self._type = bytearray(self.values().astype(wider).data), wider
+        self._bytes += np.ascontiguousarray(part, self._type).data
+
+    def values(self) -> Numbers:
+        return np.frombuffer(self._bytes, self._type)
 
 
 class Gathered:
     def __init__(self, text: GraphText, batches: Iterable[Rows]) -> None:
         self._text = text
         self._heaviest: tuple[float, Rows] | None = None
-        columns: tuple[list[Numbers], ...] = [], [], []
+        sources, targets, weights = _Column(), _Column(), _Column()
         for rows in batches:
             with text.blaming(text.last_line):
                 check_graph_size(1, text.rows_read)
-            weights = rows.values[0] if rows.values else np.ones(len(rows.vertices[0]), np.int8)
-            for parts, part in zip(columns[::-1], [weights, *rows.vertices[::-1]], strict=False):
-                parts.append(part)
-            heaviest = max(float(weights.max()), -float(weights.min()))
-            if rows.values and (not self._heaviest or heaviest > self._heaviest[0]):
-                self._heaviest = heaviest, rows
-        self.edges = Edges(*map(joined, columns))
+            for column, part in zip((sources, targets), rows.vertices, strict=False):
+                column.extend(part)
+            if rows.values:
+                weights.extend(rows.values[0])
+                self._note_heaviest(rows)
+        given = weights.values() if self._heaviest else np.ones(text.rows_read, np.int8)
+        self.edges = Edges(sources.values(), targets.values(), given)
+
+    def _note_heaviest(self, rows: Rows) -> None:
+        heaviest = max(float(rows.values[0].max()), -float(rows.values[0].min()))
+        if not self._heaviest or heaviest > self._heaviest[0]:
+            self._heaviest = heaviest, rows
 
     def build(self, labels: Integers, *, undirected: bool = False) -> Graph:
         try:

@@ -17,7 +17,7 @@ _HEAVIEST_IN_MESH, _HEAVIEST_IN_RMAT = 1000, 255
 # Graph500's: edges per vertex, and the percentage of them in each quarter of the matrix.
 _EDGE_FACTOR, _QUARTERS = 16, (57, 19, 19, 5)
 _LEVELS_PER_DRAW = 3
-_BATCH = 2**16
+_EDGES_PER_DRAW = 2**16
 
 
 def _mesh(side: int, random: np.random.RandomState) -> Graph:
@@ -46,8 +46,8 @@ def _rmat(scale: int, random: np.random.RandomState) -> Graph:
     check_graph_size(size, 2 * count)
     cells, shuffled = _rmat_cells(), random.permutation(numbered(size, 0))
     ends = np.zeros((2, count), np.int32)
-    for start in range(0, count, _BATCH):
-        batch = ends[:, start : start + _BATCH]
+    for start in range(0, count, _EDGES_PER_DRAW):
+        batch = ends[:, start : start + _EDGES_PER_DRAW]
         for _ in range(0, scale, _LEVELS_PER_DRAW):
             drawn = cells.take(random.randint(0, len(cells), batch.shape[1], np.int64))
             batch <<= _LEVELS_PER_DRAW

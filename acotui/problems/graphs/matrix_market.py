@@ -10,8 +10,8 @@ from acotui.problems.graphs.gathering import Gathered, stated_rows
 from acotui.problems.graphs.graph import Graph
 from acotui.problems.graphs.layout import Layout
 from acotui.problems.graphs.limits import check_graph_size
+from acotui.problems.graphs.numbers import Numbers
 from acotui.problems.graphs.text import HEADER_LINES, GraphText
-from acotui.problems.graphs.units import Numbers
 from acotui.problems.lines import quoted
 
 _BANNER = re.compile(r"\s*%+\s*MatrixMarket(.*)", re.IGNORECASE)

@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter, deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
 from acotui.problems.graphs.layout import Layout
 from acotui.problems.graphs.roles import is_numeric, names_ends, roles_of
-from acotui.problems.graphs.rows import COMMENT_AT_END, may_be_named_edge
+from acotui.problems.graphs.rows import COMMENT_AT_END, check_comment
 from acotui.problems.graphs.text import CITIES_NOT_GRAPH, GraphText
 from acotui.problems.limits import MAX_ROW_CHARACTERS
 from acotui.problems.lines import Block
@@ -21,6 +21,7 @@ _LAST_COMMENTS = 10
 # In a first cell these show the wrong separator.
 _SEVERAL_NUMBERS = re.compile(r"\d+(\s+\d+(\s|$)|,\d+,)")
 _SPACES_AND_DECIMAL_COMMA = re.compile(r"\s*([^\s,]+\s+){2,}[-+\u2212]?[\d.]+,\d+(\s[^,]*)?")
+_OPEN_QUOTE = re.compile(r'(^|[\s,;|])"')
 _FRACTION = re.compile(r"[.,]\d*[1-9]")
 NO_EDGES = "there are no edges here: a row needs a source and a target, and may have a weight"
 
@@ -30,25 +31,45 @@ class Line(NamedTuple):
     text: str
     cells: list[str]
 
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+
+class Preamble(NamedTuple):
+    header: Line | None
+    # Numbers alone above the rows, which should count the vertices or the edges, with their lines.
+    counts: list[tuple[int, int]]
+    rows: list[Line]
+
 
 class Opening(NamedTuple):
     layout: Layout
     first_line: int
-    # Numbers alone above the rows, which should count the vertices or the edges, with their lines.
     counts: list[tuple[int, int]]
 
 
-def _opening_lines(text: GraphText) -> Block:
+def _whole_rows(block: Block) -> Iterator[tuple[int, str]]:
+    """A quoted cell may run over several lines."""
+    lines = zip(*block, strict=False)
+    for number, first in lines:
+        row = first
+        while _OPEN_QUOTE.search(row) and row.count('"') % 2 and (more := next(lines, None)):
+            row += "\n" + more[1]
+        yield number, row
+
+
+def _opening_lines(text: GraphText) -> list[tuple[int, str]]:
     comments: deque[tuple[int, str]] = deque(maxlen=_LAST_COMMENTS)
     for block in text.blocks(is_comment):
         comments.extend(zip(*block, strict=True))
     numbers, texts = text.ahead(_OPENING_LINES)
     short = sum(size <= _OPENING_CHARACTERS for size in accumulate(map(len, texts)))
-    lines = [*comments, *zip(numbers, texts[: max(short, _LEAST_OPENING_LINES)], strict=False)]
+    lines = [*comments, *_whole_rows(Block(numbers, texts[: max(short, _LEAST_OPENING_LINES)]))]
     for number, line in lines:
         if len(line) > MAX_ROW_CHARACTERS:
             raise text.error("the line is too long for a row of a table", number)
-    return Block([number for number, _ in lines], [line for _, line in lines])
+    return lines
 
 
 def _splits(line: str, separator: str) -> bool:
@@ -76,11 +97,19 @@ def _columns(rows: Sequence[Line], width: int) -> list[tuple[str, ...]]:
     return list(zip(*((row.cells + [""] * width)[:width] for row in rows), strict=True))
 
 
-def _is_header(line: Line, below: list[Line], width: int) -> bool:
-    """Titles may be any words, but a word that comes again as a vertex is no title."""
-    cells, rows = line.cells, [row for row in below if not is_comment(row.text)]
-    known = {cell for row in rows for cell in row.cells if cell}
-    if sum(map(bool, cells)) < 2 or not known.isdisjoint(cells[:2]):
+def _uncommented(lines: list[Line]) -> list[Line]:
+    return [line for line in lines if not is_comment(line.text)]
+
+
+def _comes_again(cells: list[str], rows: list[Line]) -> bool:
+    return not {cell for row in rows for cell in row.filled}.isdisjoint(cells)
+
+
+def _is_header(line: Line, rows: list[Line], width: int) -> bool:
+    """Titles may be any words, but a word that comes again in the `rows` below is no title."""
+    cells = line.cells
+    # A matrix has an empty corner, and the same names along its top and its side.
+    if len(line.filled) < 2 or (cells[0] and _comes_again(cells[:2], rows)):
         return False
     if is_comment(line.text):
         return len(cells) == width and (names_ends(cells) or names_coordinates(cells))
@@ -90,12 +119,40 @@ def _is_header(line: Line, below: list[Line], width: int) -> bool:
     return names_ends(cells) or (has_numbers and len(cells) >= width)
 
 
-def _is_title(line: Line, width: int) -> bool:
+def _is_count(line: Line, width: int) -> bool:
+    are_counts = all(cell.isdecimal() and len(cell) < 16 for cell in line.filled)
+    return are_counts and width != len(line.filled) <= 3
+
+
+def _is_title(line: Line, rows: list[Line], width: int) -> bool:
     """What may be a damaged row is never skipped as a title."""
-    filled = [cell for cell in line.cells if cell]
-    if len(filled) == width:
-        return False
-    return len(filled) < 2 or not any(map(is_number, filled[:2])) or not is_number(filled[-1])
+    cells = line.filled
+    if len(cells) < 2:
+        return not _comes_again(cells, rows)
+    numbers = sum(map(is_number, cells[:2]))
+    if is_numeric([cell for row in rows for cell in row.filled[:2]]):
+        return numbers == 0 or (numbers == 1 and len(cells) != width and not is_number(cells[-1]))
+    is_near_width = abs(len(cells) - width) == 1
+    looks_like_row = is_number(cells[-1]) or _comes_again(cells, rows)
+    return len(cells) != width and not (is_near_width and looks_like_row)
+
+
+def _preamble(lines: list[Line], width: int) -> Preamble:
+    header: Line | None = None
+    counts: list[tuple[int, int]] = []
+    for at, line in enumerate(lines):
+        below = _uncommented(lines[at + 1 :])
+        is_under_header = header is not None and not is_comment(header.text)
+        is_settled = is_under_header and header is not None and names_ends(header.cells)
+        if not is_settled and _is_header(line, below, width):
+            header = line
+        elif is_comment(line.text):
+            continue
+        elif not is_under_header and len(counts) < 2 and _is_count(line, width):
+            counts += [(line.number, int(cell)) for cell in line.filled]
+        elif is_settled or not _is_title(line, below, width):
+            return Preamble(header, counts, [line, *below])
+    return Preamble(header, counts, [])
 
 
 def _is_matrix(columns: list[tuple[str, ...]]) -> bool:
@@ -145,59 +202,29 @@ def _layout(
 
 def _cells(line: str, separator: str) -> list[str]:
     # SNAP and NumPy write their headers as comments.
-    bare = (
-        line.lstrip("#% ") if is_comment(line) and line.strip()[1:2] != separator.strip() else line
-    )
+    bare = line.lstrip("#% ") if is_comment(line) else line
     is_remarked = separator == SPACES and bare.lstrip()[:1].isdecimal()
     return cells_of(COMMENT_AT_END.sub("", bare) if is_remarked else bare, separator)
 
 
 def read_opening(text: GraphText) -> Opening:
-    numbers, texts = _opening_lines(text)
-    if not (uncommented := [line for line in texts if not is_comment(line)]):
+    texts = _opening_lines(text)
+    if not (uncommented := [line for _, line in texts if not is_comment(line)]):
         raise text.error(NO_EDGES, text.last_line)
     separator = _separator(uncommented)
-    lines = [Line(*each, _cells(each[1], separator)) for each in zip(numbers, texts, strict=True)]
-    rows = [line for line in lines if not is_comment(line.text)]
+    lines = [Line(number, line, _cells(line, separator)) for number, line in texts]
+    rows = _uncommented(lines)
     widths = Counter(len(row.cells) for row in rows[(len(rows) - 1) // 2 :])
     width = max(widths, key=lambda each: (widths[each], each))
     if width < 2:
         raise text.error(NO_EDGES, rows[0].number)
-
-    header, counts, first = None, [], len(lines)
-    for at, line in enumerate(lines):
-        filled = [cell for cell in line.cells if cell]
-        has_ends = header is not None and not is_comment(header.text) and names_ends(header.cells)
-        if not has_ends and _is_header(line, lines[at + 1 :], width):
-            header = line
-        elif is_comment(line.text):
-            continue
-        elif header and not is_comment(header.text):
-            first = at
-            break
-        elif (
-            0 < len(filled) != width
-            and len(filled) <= 3
-            and all(map(_is_count, filled))
-            and len(counts) < 2
-        ):
-            counts += [(line.number, int(cell)) for cell in filled]
-        elif not _is_title(line, width):
-            first = at
-            break
-    rows = [line for line in lines[first:] if not is_comment(line.text)]
+    header, counts, rows = _preamble(lines, width)
     if not rows:
         raise text.error(NO_EDGES, lines[-1].number)
     layout = _layout(text, header, rows, separator, width)
-    doubtful = (
-        line
-        for line in lines[:first]
-        if line.number > (header.number if header else 0)
-        and is_comment(line.text)
-        and may_be_named_edge(line.text, layout)
-    )
-    return Opening(layout, next(doubtful, rows[0]).number, counts)
-
-
-def _is_count(cell: str) -> bool:
-    return cell.isdecimal() and len(cell) < 16
+    for line in lines:
+        if (header.number if header else 0) < line.number < rows[0].number and is_comment(
+            line.text
+        ):
+            check_comment(text, layout, line.text, line.number)
+    return Opening(layout, rows[0].number, counts)

@@ -2,20 +2,23 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
+from acotui.errors import InputError
 from acotui.problems.graphs.bulk import EXACT_IN_FLOATS, parse_rows
 from acotui.problems.graphs.layout import Layout
+from acotui.problems.graphs.numbers import Numbers
 from acotui.problems.graphs.text import GraphText
-from acotui.problems.graphs.units import Numbers
 from acotui.problems.lines import COMMENT_MARKS, Block, Chunk, quoted
 from acotui.problems.notation import Notation, is_number
 from acotui.problems.table import QUOTE_IT, SPACES, cells_of, rows_of
 
 COMMENT_AT_END = re.compile(r"[ \t]#.*")
+_TRIAL_ROWS = 1000
 
 
 class Rows(NamedTuple):
@@ -25,15 +28,16 @@ class Rows(NamedTuple):
     line_of: Callable[[int], int]
 
 
-def may_be_named_edge(comment: str, layout: Layout) -> bool:
+def check_comment(text: GraphText, layout: Layout, comment: str, number: int) -> None:
     """A name may start with a comment's mark, as a hashtag does."""
-    cells = cells_of(comment, layout.separator)
-    return (
-        layout.are_named
-        and len(cells) == layout.width
-        and not comment.lstrip().lstrip("#%")[:1].isspace()
-        and all(is_number(cells[at]) for at in layout.values)
-    )
+    if layout.are_named and not comment.lstrip().lstrip("#%")[:1].isspace():
+        cells = cells_of(comment, layout.separator)
+        if len(cells) == layout.width and all(is_number(cells[at]) for at in layout.values):
+            raise text.error(
+                f"{quoted(comment.strip())} could be an edge or a comment; "
+                "put quotes around its first name, or delete the line",
+                number,
+            )
 
 
 class RowReader:
@@ -49,17 +53,25 @@ class RowReader:
                 yield self._checked(columns, chunk)
 
     def _columns(self, chunk: Chunk) -> list[Numbers]:
-        may_hide_comments = any(mark in chunk.text for mark in COMMENT_MARKS)
-        if not may_hide_comments and (columns := self._in_bulk(chunk.text)):
+        may_hide_comments = any(each in chunk.text for each in COMMENT_MARKS)
+        mark = self._notation.decimal_mark
+        if not may_hide_comments and (columns := self._in_bulk(chunk.text, mark)):
             return columns
         block = self._without_comments(chunk)
         if not block.texts:
             return []
-        return self._in_bulk("\n".join(block.texts)) or self._by_cells(block)
+        mark = mark or self._likely_mark(block)
+        return self._in_bulk("\n".join(block.texts), mark) or self._by_cells(block, self._notation)
 
-    def _in_bulk(self, text: str) -> list[Numbers] | None:
-        usual = None if self._layout.separator == ";" else "."
-        mark = self._notation.decimal_mark or usual
+    def _likely_mark(self, block: Block) -> str | None:
+        """It stands only if the whole block then reads by it."""
+        trial = Notation(self._text, self._layout.separator)
+        with suppress(InputError):
+            self._by_cells(Block(block.numbers, block.texts[:_TRIAL_ROWS]), trial)
+        return trial.decimal_mark
+
+    def _in_bulk(self, text: str, mark: str | None) -> list[Numbers] | None:
+        mark = mark or (None if self._layout.separator == ";" else ".")
         columns = parse_rows(text, self._layout, mark)
         if columns and any(each.dtype.kind == "f" for each in columns):
             self._notation.decimal_mark = mark
@@ -71,12 +83,8 @@ class RowReader:
         numbers, texts = chunk.block()
         is_row = [not text.lstrip().startswith(self._comment_marks) for text in texts]
         for number, text, is_kept in zip(numbers, texts, is_row, strict=True):
-            if not is_kept and may_be_named_edge(text, self._layout):
-                raise self._text.error(
-                    f"{quoted(text.strip())} could be an edge or a comment; "
-                    "put quotes around its first name, or delete the line",
-                    number,
-                )
+            if not is_kept:
+                check_comment(self._text, self._layout, text, number)
         return Block(list(compress(numbers, is_row)), list(compress(texts, is_row)))
 
     def _fitted(self, cells: list[str], number: int) -> list[str]:
@@ -93,7 +101,7 @@ class RowReader:
             )
         return cells
 
-    def _by_cells(self, block: Block) -> list[Numbers]:
+    def _by_cells(self, block: Block, notation: Notation) -> list[Numbers]:
         layout, numbers, cells = self._layout, [], []
         wanted = layout.vertices + layout.values
         for number, row in rows_of(self._text, block, layout.separator):
@@ -103,14 +111,14 @@ class RowReader:
         columns = [cells[at :: len(wanted)] for at in range(len(wanted))]
         names = len(layout.vertices) * layout.are_named
         # Values first: they show the decimal mark.
-        parsed = [self._numbers(column, numbers) for column in reversed(columns[names:])]
+        parsed = [self._numbers(column, numbers, notation) for column in reversed(columns[names:])]
         return [np.array(column, object) for column in columns[:names]] + parsed[::-1]
 
-    def _numbers(self, cells: Sequence[str], numbers: list[int]) -> Numbers:
+    def _numbers(self, cells: Sequence[str], numbers: list[int], notation: Notation) -> Numbers:
         try:
             whole = [int(cell.replace("_", "?")) for cell in cells]
         except ValueError:
-            return self._notation.read(cells, numbers.__getitem__)
+            return notation.read(cells, numbers.__getitem__)
         if abs(largest := max(whole, key=abs)) >= 2**63:
             at = whole.index(largest)
             raise self._text.error(f"{quoted(cells[at].strip())} is too large", numbers[at])
@@ -137,10 +145,9 @@ class RowReader:
                 f"{column[at]} is not a vertex: their numbers are whole, from 0 to 2^63 - 1",
                 line_of(at),
             )
-        return _compact(column.astype(np.int64))
+        return _compact(column.astype(np.int64, copy=False))
 
 
 def _compact(column: Numbers) -> Numbers:
-    """A copy, so that the table around it is freed."""
     is_small = column.dtype.kind == "i" and column.min() > -(2**31) and column.max() < 2**31
-    return column.astype(np.int32 if is_small else column.dtype)
+    return column.astype(np.int32) if is_small else column

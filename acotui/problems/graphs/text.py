@@ -13,6 +13,8 @@ CITIES_NOT_GRAPH = (
 )
 HEADER_LINES = 10_000
 _MOST_LINES_IN_A_CELL = 100
+# Small enough that parsing stays in the processor's cache.
+_CHUNK_CHARACTERS = 2**19
 
 
 def _end_of_rows(text: str) -> int:
@@ -29,7 +31,7 @@ def _end_of_rows(text: str) -> int:
 class GraphText(Lines):
     def __init__(self, stream: Stream) -> None:
         super().__init__(stream, json.detect_encoding(stream.bytes.peek(4)[:4]))
-        self.rows_read = 0
+        self._chunk_characters, self.rows_read = _CHUNK_CHARACTERS, 0
 
     def _check_size(self) -> None:
         check_text_size(self._size, self._count, self.rows_read)

@@ -2,23 +2,20 @@
 
 import math
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from acotui.errors import InputError
 from acotui.problems.cities import Integers
 from acotui.problems.graphs.limits import DISTANCE_BOUND
-
-Numbers = NDArray[Any]
+from acotui.problems.graphs.numbers import Numbers, batches
 
 _MOST_PLACES = 300
 # Higher powers of ten are not exact as floats.
 _MOST_EXACT_PLACES = 22
 _POWERS = np.array([float(f"1e{places}") for places in range(_MOST_PLACES + 1)])
 _LEAST_TYPICAL_UNITS = 1000
-_BATCH = 2**16
 
 
 class Units(NamedTuple):
@@ -74,8 +71,7 @@ def _in_units(weights: Numbers, places: int) -> tuple[Integers, bool]:
 def _from_reals(weights: Numbers, largest: float, size: int) -> Units:
     places = _most_places(largest, size)
     units, is_exact = np.empty(len(weights), np.int64), True
-    for start in range(0, len(weights), _BATCH):
-        batch = slice(start, start + _BATCH)
+    for batch in batches(len(weights)):
         units[batch], is_batch_exact = _in_units(weights[batch], places)
         is_exact &= is_batch_exact
     if is_exact:
@@ -96,6 +92,8 @@ def whole_units(weights: Numbers, size: int) -> Units:
         if not fits:
             raise _too_large(largest, size)
         return Units(weights)
-    if fits and np.array_equal(weights, np.rint(weights)):
+    if fits and all(
+        np.array_equal(weights[at], np.rint(weights[at])) for at in batches(len(weights))
+    ):
         return Units(weights.astype(np.int64))
     return _from_reals(weights, abs(largest), size)
