@@ -95,6 +95,7 @@ def test_public_graphs():
         "4 6\n" + rows("{s} {t} {w}"),
         "6\n" + rows("{s} {t} {w}") + "# the end\n",
         "# weight target source\n" + rows("{w} {t} {s}"),
+        "# source\ttarget\tweight\n" + rows("{s}\t{t}\t{w}\t"),
         "% edges from A to B\n" + rows("{s} {t} {w}"),
         "Cost (EUR);TO;note;From\n" + rows('{w};{t};"x;\ny";{s}').replace(".", ","),
         ",src_id,dst_id,minutes\n" + rows("{i},{s},{t},{w}"),
@@ -132,6 +133,18 @@ def test_names_stay_text(read):
     assert [graph.index_of(each) for each in ("007", "7", 7, "2")] == [2, 5, 6, 1]
     with pytest.raises(InputError, match=r"no vertex 'Rome Italy'.* such as 'Rome, Italy'"):
         graph.index_of("Rome Italy")
+
+
+@pytest.mark.parametrize("stem", ["", "à Å ", "x" * 20, "#" * 300])
+def test_many_names_that_grow_longer(read, monkeypatch, stem):
+    monkeypatch.setattr(graph_text, "_CHUNK_CHARACTERS", 5000)
+    names = [f"n{stem * (at > 1200)}{at}" for at in range(1500)]
+    edges = [(at, at // 2) for at in range(1, 1500)]
+    text = "".join(f'"{names[s]}" "{names[t]}"\n' for s, t in edges)
+    for content in text, text.replace('" "', ",").replace('"', "") + ",\n":
+        graph = read(content)
+        found = {(graph.names[s - 1], graph.names[t - 1]) for s, t in arcs_of(graph)}
+        assert (graph.size, found) == (1500, {(names[s], names[t]) for s, t in edges})
 
 
 def test_a_first_edge_that_reads_like_a_header(read):

@@ -37,6 +37,16 @@ def test_parallel_edges_take_their_least_and_only_negative_loops_stay(most, data
     assert arcs_of(graph) == {(s, t): w for s, t, w in sorted(edges)[::-1] if s != t or w < 0}
 
 
+@pytest.mark.parametrize("most", [99, 2**55])
+def test_parallel_edges_across_batches(most):
+    random = np.random.default_rng(1)
+    ends, weights = random.integers(0, 50, (2, 150_000)), random.integers(0, most, 150_000)
+    least = np.full((50, 50), most)
+    np.minimum.at(least, tuple(ends), weights)
+    graph = load_graph(sparse.coo_array((weights, tuple(ends))))
+    assert np.array_equal(graph.weights, least[~np.eye(50, dtype=bool)])
+
+
 @given(st.lists(st.tuples(st.integers(-99999, 99999), st.integers(0, 11)), min_size=1, max_size=9))
 def test_decimals_are_exact_at_the_smallest_power_of_ten(numbers):
     decimals = [Decimal(digits).scaleb(-places).normalize() for digits, places in numbers]

@@ -1,6 +1,6 @@
 """From a list of edges in any order to a Graph."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -51,7 +51,9 @@ def _merged(directions: list[Edges], vertex_bits: int) -> tuple[Integers, Intege
     """Each pair of vertices once, as an ascending key, and its least weight."""
     given = directions[0].weights
     least, most = int(given.min(initial=0)), int(given.max(initial=0))
-    weight_type = np.int32 if least >= -(2**31) and most < 2**31 else np.int64
+    weight_type: type[np.signedinteger[Any]] = (
+        np.int32 if least >= -(2**31) and most < 2**31 else np.int64
+    )
     # Sorting numbers is far quicker than sorting by them, so weights ride along if they fit.
     weight_bits = (most - least).bit_length()
     weight_bits *= 2 * vertex_bits + weight_bits < 64

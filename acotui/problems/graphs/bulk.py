@@ -54,6 +54,8 @@ def _parse(text: str, layout: Layout, vertex: str, value: str, mark: str | None)
     columns = [table[str(at)] for at in kind_of]
     if any(each[:, None].view(np.uint8)[:, -1].any() for each in columns if each.dtype.kind == "S"):
         raise ValueError("a cell was cut short")
+    if layout.are_named and (columns[0] == ("" if vertex == _TEXT else b"")).any():
+        raise ValueError("a row may be empty")
     if value == _SPELLED:
         ends = len(layout.vertices)
         columns[ends:] = [_reals(each, mark) for each in columns[ends:]]

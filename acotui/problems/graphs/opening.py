@@ -112,16 +112,19 @@ def _is_header(line: Line, rows: list[Line], width: int) -> bool:
     if len(line.filled) < 2 or (cells[0] and _comes_again(cells[:2], rows)):
         return False
     if is_comment(line.text):
-        return len(cells) == width and (names_ends(cells) or names_coordinates(cells))
+        return len(cells) in (width, len(rows[0].filled) if rows else 0) and (
+            names_ends(cells) or names_coordinates(cells)
+        )
     if any(map(is_number, cells)) or not (width - 1 <= len(cells) <= width or not cells[-1]):
         return False
     has_numbers = any(map(is_numeric, _columns(rows, width)))
     return names_ends(cells) or (has_numbers and len(cells) >= width)
 
 
-def _is_count(line: Line, width: int) -> bool:
+def _is_count(line: Line, rows: list[Line]) -> bool:
     are_counts = all(cell.isdecimal() and len(cell) < 16 for cell in line.filled)
-    return are_counts and width != len(line.filled) <= 3
+    sizes = {len(row.filled) for row in rows[1:] or rows}
+    return are_counts and bool(rows) and len(line.filled) in {1, 2, 3} - sizes
 
 
 def _is_title(line: Line, rows: list[Line], width: int) -> bool:
@@ -148,7 +151,7 @@ def _preamble(lines: list[Line], width: int) -> Preamble:
             header = line
         elif is_comment(line.text):
             continue
-        elif not is_under_header and len(counts) < 2 and _is_count(line, width):
+        elif not is_under_header and len(counts) < 2 and _is_count(line, below):
             counts += [(line.number, int(cell)) for cell in line.filled]
         elif is_settled or not _is_title(line, below, width):
             return Preamble(header, counts, [line, *below])
@@ -166,11 +169,17 @@ def _is_matrix(columns: list[tuple[str, ...]]) -> bool:
     return len({column[at] for at, column in enumerate(square[:height])}) == 1
 
 
+def _titles(header: Line, columns: list[tuple[str, ...]]) -> list[str]:
+    """R leaves out the title of its row names, and a separator may end the rows only."""
+    missing = [""] * (len(columns) - len(header.cells))
+    return (missing + header.cells if any(columns[-1]) else header.cells + missing)[: len(columns)]
+
+
 def _layout(
     text: GraphText, header: Line | None, rows: list[Line], separator: str, width: int
 ) -> Layout:
     columns, number = _columns(rows, width), (header or rows[0]).number
-    titles = header and ([""] * (width - len(header.cells)) + header.cells)[:width]
+    titles = header and _titles(header, columns)
     if not (titles and names_ends(titles)):
         if titles and names_coordinates(titles):
             raise text.error(f"this {CITIES_NOT_GRAPH}", number)

@@ -18,6 +18,7 @@ from acotui.problems.notation import Notation, is_number
 from acotui.problems.table import QUOTE_IT, SPACES, cells_of, rows_of
 
 COMMENT_AT_END = re.compile(r"[ \t]#.*")
+_COMMENT_LINE = re.compile(rf"\n[^\S\n]*[{''.join(COMMENT_MARKS)}]")
 _TRIAL_ROWS = 1000
 
 
@@ -40,6 +41,10 @@ def check_comment(text: GraphText, layout: Layout, comment: str, number: int) ->
             )
 
 
+def _has_comments(text: str) -> bool:
+    return any(mark in text for mark in COMMENT_MARKS) and bool(_COMMENT_LINE.search("\n" + text))
+
+
 class RowReader:
     def __init__(self, text: GraphText, layout: Layout) -> None:
         self._text, self._layout = text, layout
@@ -53,9 +58,8 @@ class RowReader:
                 yield self._checked(columns, chunk)
 
     def _columns(self, chunk: Chunk) -> list[Numbers]:
-        may_hide_comments = any(each in chunk.text for each in COMMENT_MARKS)
         mark = self._notation.decimal_mark
-        if not may_hide_comments and (columns := self._in_bulk(chunk.text, mark)):
+        if not _has_comments(chunk.text) and (columns := self._in_bulk(chunk.text, mark)):
             return columns
         block = self._without_comments(chunk)
         if not block.texts:
