@@ -151,6 +151,11 @@ def test_a_first_edge_that_reads_like_a_header(read):
     assert read("u v\nv w\nw u\n").names == ("u", "v", "w")
 
 
+@pytest.mark.parametrize("above", ["Roads, all\nfrom,to", "Node 1,Node 2", "origin,destination"])
+def test_a_header_above_nothing_but_names(read, above):
+    assert read(above + "\n" + rows("{S},{T}")).names == NAMES
+
+
 def test_gaps_are_closed(read):
     graph = read(f"# FromNodeId\tToNodeId\n{2**63 - 1}\t0\n0\t7\n9\t9\n")
     assert arcs_of(graph) == {(2**63 - 1, 0): 1, (0, 7): 1}
@@ -295,6 +300,11 @@ def test_standard_input(saved, monkeypatch):
         ("A,B\nB,C,5\nC,A,1\n", 1, "has 2 cells"),
         ("1;2;1.200\n2;3;5\n", 1, "decimal mark or a thousands mark"),
         ("from,to,cost,km\n1,2,3,4\n", 1, "'cost' and 'km' could both be the weight"),
+        ("source,target\n1,2,5\n2,3,7\n", 1, "2 titles, and the rows 3 cells"),
+        ("source,target,weight\n1,2\n2,3\n", 2, "3 cells, like the header"),
+        ("A,B,5\n1,2,3\n2,3,4\n", 1, "'A' is not a number, as the other vertices are"),
+        ("Hello there world\nthis is text\n", 1, "more than two words"),
+        ("digraph G {\n a -> b;\n}\n", 1, "export an edge list"),
         ("from,to\na,b\nb,\n", 3, "a vertex is missing"),
         ("from,to\n#a,b\nb,c\n", 2, "an edge or a comment"),
         (rows("{i},{s},{t},{w}"), 1, "count the rows"),
@@ -356,3 +366,16 @@ def test_damaged_files_give_a_graph_or_one_line(tmp_path):
         True,
         False,
     }
+
+
+def test_bulk_parsing_changes_no_result(read, monkeypatch):
+    def outcome(seed):
+        try:
+            graph = read(damaged_graph(Random(seed)))
+        except InputError:
+            return None
+        return arcs_of(graph), graph.names
+
+    quick = list(map(outcome, range(600)))
+    monkeypatch.setattr(row_reader, "parse_rows", lambda *_: None)
+    assert list(map(outcome, range(600))) == quick

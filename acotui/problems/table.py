@@ -42,6 +42,13 @@ def cells_of(text: str, separator: str) -> list[str]:
         return []
 
 
+def opening_of(lines: Lines) -> Block:
+    numbers, texts = lines.ahead(_OPENING_LINES)
+    short = sum(size <= _OPENING_CHARACTERS for size in accumulate(map(len, texts)))
+    count = max(short, _LEAST_OPENING_LINES)
+    return Block(numbers[:count], texts[:count])
+
+
 def rows_of(lines: Lines, block: Block, separator: str) -> Iterator[tuple[int, list[str]]]:
     """Each with the line it starts on: a quoted cell may run over several, as an address does."""
     numbers, texts = block
@@ -112,10 +119,8 @@ class Rows(NamedTuple):
 class Table:
     def __init__(self, lines: Lines) -> None:
         self.lines = lines
-        numbers, texts = lines.ahead(_OPENING_LINES)
-        self._check_lengths(Block(numbers, texts))
-        short = sum(size <= _OPENING_CHARACTERS for size in accumulate(map(len, texts)))
-        texts = texts[: max(short, _LEAST_OPENING_LINES)]
+        self._check_lengths(lines.ahead(_OPENING_LINES))
+        numbers, texts = opening_of(lines)
         whole = "".join(texts).replace("\t", "\t ")
         readings = [_Reading.of(texts, each) for each in SEPARATORS if each in whole]
         best = max(readings, key=lambda reading: reading.merit, default=None)

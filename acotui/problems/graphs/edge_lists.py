@@ -5,9 +5,12 @@ from msgspec.structs import replace
 from acotui.problems.graphs.building import numbered
 from acotui.problems.graphs.gathering import Gathered
 from acotui.problems.graphs.graph import Graph
+from acotui.problems.graphs.layout import Layout
 from acotui.problems.graphs.limits import check_graph_size
-from acotui.problems.graphs.opening import read_opening
-from acotui.problems.graphs.rows import RowReader
+from acotui.problems.graphs.opening import NO_EDGES, read_opening
+from acotui.problems.graphs.preamble import Preamble, read_preamble
+from acotui.problems.graphs.rows import RowReader, check_comment
+from acotui.problems.graphs.table_layout import layout_of
 from acotui.problems.graphs.text import GraphText
 from acotui.problems.graphs.vertices import Names, close_gaps
 
@@ -27,9 +30,22 @@ def _check_counts(text: GraphText, counts: list[tuple[int, int]], size: int) -> 
         )
 
 
+def _read_head(text: GraphText) -> tuple[Preamble, Layout]:
+    lines, width, separator = read_opening(text)
+    header, _, rows = preamble = read_preamble(lines, width, separator)
+    if not rows:
+        raise text.error(NO_EDGES, lines[-1].number)
+    with text.blaming((header or rows[0]).number):
+        layout = layout_of(header, rows, width, separator)
+    for line in lines:
+        if line.is_comment and (header.number if header else 0) < line.number < rows[0].number:
+            check_comment(text, layout, line.text, line.number)
+    return preamble, layout
+
+
 def read_edge_list(text: GraphText) -> Graph:
-    layout, first_line, counts = read_opening(text)
-    batches, names = RowReader(text, layout).read(first_line), None
+    (_, counts, rows), layout = _read_head(text)
+    batches, names = RowReader(text, layout).read(rows[0].number), None
     if layout.are_named:
         known = Names(text)
         gathered, names = Gathered(text, map(known.indexed, batches)), known.all()

@@ -1,28 +1,26 @@
-"""Works out an edge list's layout from its opening lines."""
+"""An edge list's opening lines, split into cells by the separator that they show."""
 
 import re
 from collections import Counter, deque
-from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from acotui.problems.graphs.layout import Layout
-from acotui.problems.graphs.roles import is_numeric, names_ends, roles_of
-from acotui.problems.graphs.rows import COMMENT_AT_END, check_comment
-from acotui.problems.graphs.text import CITIES_NOT_GRAPH, GraphText
-from acotui.problems.limits import MAX_ROW_CHARACTERS
+from acotui.problems.graphs.roles import names_ends
+from acotui.problems.graphs.rows import COMMENT_AT_END
+from acotui.problems.graphs.text import GraphText
 from acotui.problems.lines import Block
-from acotui.problems.notation import is_number
-from acotui.problems.table import SEPARATORS, SPACES, cells_of, is_comment
-from acotui.problems.titles import names_coordinates
+from acotui.problems.table import SEPARATORS, SPACES, cells_of, is_comment, opening_of
 
-_OPENING_LINES, _LEAST_OPENING_LINES, _OPENING_CHARACTERS = 200, 10, 2**15
+_MOST_ROW_CHARACTERS = 2**17
 _LAST_COMMENTS = 10
 # In a first cell these show the wrong separator.
 _SEVERAL_NUMBERS = re.compile(r"\d+(\s+\d+(\s|$)|,\d+,)")
 _SPACES_AND_DECIMAL_COMMA = re.compile(r"\s*([^\s,]+\s+){2,}[-+\u2212]?[\d.]+,\d+(\s[^,]*)?")
 _OPEN_QUOTE = re.compile(r'(^|[\s,;|])"')
-_FRACTION = re.compile(r"[.,]\d*[1-9]")
+_OTHER_FORMAT = re.compile(
+    r'\s*([\[{]\s*([\[{"]|$)|<(\?xml|graphml|gexf|!doctype|html)|(di)?graph\b.*[\[{]|\*vertices)',
+    re.IGNORECASE,
+)
 NO_EDGES = "there are no edges here: a row needs a source and a target, and may have a weight"
 
 
@@ -35,18 +33,16 @@ class Line(NamedTuple):
     def filled(self) -> list[str]:
         return [cell for cell in self.cells if cell]
 
-
-class Preamble(NamedTuple):
-    header: Line | None
-    # Numbers alone above the rows, which should count the vertices or the edges, with their lines.
-    counts: list[tuple[int, int]]
-    rows: list[Line]
+    @property
+    def is_comment(self) -> bool:
+        return is_comment(self.text)
 
 
 class Opening(NamedTuple):
-    layout: Layout
-    first_line: int
-    counts: list[tuple[int, int]]
+    lines: list[Line]
+    # How many cells most rows have.
+    width: int
+    separator: str
 
 
 def _whole_rows(block: Block) -> Iterator[tuple[int, str]]:
@@ -63,12 +59,10 @@ def _opening_lines(text: GraphText) -> list[tuple[int, str]]:
     comments: deque[tuple[int, str]] = deque(maxlen=_LAST_COMMENTS)
     for block in text.blocks(is_comment):
         comments.extend(zip(*block, strict=True))
-    numbers, texts = text.ahead(_OPENING_LINES)
-    short = sum(size <= _OPENING_CHARACTERS for size in accumulate(map(len, texts)))
-    lines = [*comments, *_whole_rows(Block(numbers, texts[: max(short, _LEAST_OPENING_LINES)]))]
+    lines = [*comments, *_whole_rows(opening_of(text))]
     for number, line in lines:
-        if len(line) > MAX_ROW_CHARACTERS:
-            raise text.error("the line is too long for a row of a table", number)
+        if len(line) > _MOST_ROW_CHARACTERS:
+            raise text.error("the line is too long for an edge", number)
     return lines
 
 
@@ -93,120 +87,12 @@ def _separator(texts: list[str]) -> str:
     return SPACES if separator == "\t" and len(by_spaces) == 1 < len(by_tabs) else separator
 
 
-def _columns(rows: Sequence[Line], width: int) -> list[tuple[str, ...]]:
+def columns_of(rows: list[Line], width: int) -> list[tuple[str, ...]]:
     return list(zip(*((row.cells + [""] * width)[:width] for row in rows), strict=True))
 
 
-def _uncommented(lines: list[Line]) -> list[Line]:
-    return [line for line in lines if not is_comment(line.text)]
-
-
-def _comes_again(cells: list[str], rows: list[Line]) -> bool:
-    return not {cell for row in rows for cell in row.filled}.isdisjoint(cells)
-
-
-def _is_header(line: Line, rows: list[Line], width: int) -> bool:
-    """Titles may be any words, but a word that comes again in the `rows` below is no title."""
-    cells = line.cells
-    # A matrix has an empty corner, and the same names along its top and its side.
-    if len(line.filled) < 2 or (cells[0] and _comes_again(cells[:2], rows)):
-        return False
-    if is_comment(line.text):
-        return len(cells) in (width, len(rows[0].filled) if rows else 0) and (
-            names_ends(cells) or names_coordinates(cells)
-        )
-    if any(map(is_number, cells)) or not (width - 1 <= len(cells) <= width or not cells[-1]):
-        return False
-    has_numbers = any(map(is_numeric, _columns(rows, width)))
-    return names_ends(cells) or (has_numbers and len(cells) >= width)
-
-
-def _is_count(line: Line, rows: list[Line]) -> bool:
-    are_counts = all(cell.isdecimal() and len(cell) < 16 for cell in line.filled)
-    sizes = {len(row.filled) for row in rows[1:] or rows}
-    return are_counts and bool(rows) and len(line.filled) in {1, 2, 3} - sizes
-
-
-def _is_title(line: Line, rows: list[Line], width: int) -> bool:
-    """What may be a damaged row is never skipped as a title."""
-    cells = line.filled
-    if len(cells) < 2:
-        return not _comes_again(cells, rows)
-    numbers = sum(map(is_number, cells[:2]))
-    if is_numeric([cell for row in rows for cell in row.filled[:2]]):
-        return numbers == 0 or (numbers == 1 and len(cells) != width and not is_number(cells[-1]))
-    is_near_width = abs(len(cells) - width) == 1
-    looks_like_row = is_number(cells[-1]) or _comes_again(cells, rows)
-    return len(cells) != width and not (is_near_width and looks_like_row)
-
-
-def _preamble(lines: list[Line], width: int) -> Preamble:
-    header: Line | None = None
-    counts: list[tuple[int, int]] = []
-    for at, line in enumerate(lines):
-        below = _uncommented(lines[at + 1 :])
-        is_under_header = header is not None and not is_comment(header.text)
-        is_settled = is_under_header and header is not None and names_ends(header.cells)
-        if not is_settled and _is_header(line, below, width):
-            header = line
-        elif is_comment(line.text):
-            continue
-        elif not is_under_header and len(counts) < 2 and _is_count(line, below):
-            counts += [(line.number, int(cell)) for cell in line.filled]
-        elif is_settled or not _is_title(line, below, width):
-            return Preamble(header, counts, [line, *below])
-    return Preamble(header, counts, [])
-
-
-def _is_matrix(columns: list[tuple[str, ...]]) -> bool:
-    """Whether one mark runs down the diagonal of a square, with or without names at its side."""
-    square = columns[not is_numeric(columns[0]) or not is_numeric(columns[1]) :]
-    height = len(columns[0])
-    if len(columns) < 4 or not (
-        height == len(square) or _LEAST_OPENING_LINES <= height < len(square)
-    ):
-        return False
-    return len({column[at] for at, column in enumerate(square[:height])}) == 1
-
-
-def _titles(header: Line, columns: list[tuple[str, ...]]) -> list[str]:
-    """R leaves out the title of its row names, and a separator may end the rows only."""
-    missing = [""] * (len(columns) - len(header.cells))
-    return (missing + header.cells if any(columns[-1]) else header.cells + missing)[: len(columns)]
-
-
-def _layout(
-    text: GraphText, header: Line | None, rows: list[Line], separator: str, width: int
-) -> Layout:
-    columns, number = _columns(rows, width), (header or rows[0]).number
-    titles = header and _titles(header, columns)
-    if not (titles and names_ends(titles)):
-        if titles and names_coordinates(titles):
-            raise text.error(f"this {CITIES_NOT_GRAPH}", number)
-        if _is_matrix(columns):
-            raise text.error(
-                "this looks like a matrix of distances between cities, not a list of edges; "
-                "write a row for each edge, under a header such as source,target,weight",
-                number,
-            )
-    with text.blaming(number):
-        ends, weight = roles_of(titles, columns)
-    if len(ends) < 2:
-        raise text.error(NO_EDGES, number)
-    fractions = [cell for cell in columns[ends[1]] if is_number(cell) and _FRACTION.search(cell)]
-    if 2 * len(fractions) > len(rows) and not (titles and names_ends(titles)):
-        raise text.error(f"this {CITIES_NOT_GRAPH}", number)
-    vertices = [cell for at in ends for cell in columns[at] if cell]
-    needed = max([*ends, *weight, *(at for at in range(width) if is_numeric(columns[at]))]) + 1
-    return Layout(
-        f"{width} cells, like the others",
-        width,
-        tuple(ends),
-        tuple(weight),
-        separator,
-        optional=width - needed,
-        are_named=not is_numeric(vertices),
-    )
+def uncommented(lines: list[Line]) -> list[Line]:
+    return [line for line in lines if not line.is_comment]
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -218,22 +104,15 @@ def _cells(line: str, separator: str) -> list[str]:
 
 def read_opening(text: GraphText) -> Opening:
     texts = _opening_lines(text)
-    if not (uncommented := [line for _, line in texts if not is_comment(line)]):
+    if not (held := {number: line for number, line in texts if not is_comment(line)}):
         raise text.error(NO_EDGES, text.last_line)
-    separator = _separator(uncommented)
+    if _OTHER_FORMAT.match(held[min(held)]):
+        raise text.error(
+            "JSON, XML, DOT, GML and Pajek are not read; export an edge list", min(held)
+        )
+    separator = _separator(list(held.values()))
     lines = [Line(number, line, _cells(line, separator)) for number, line in texts]
-    rows = _uncommented(lines)
-    widths = Counter(len(row.cells) for row in rows[(len(rows) - 1) // 2 :])
-    width = max(widths, key=lambda each: (widths[each], each))
-    if width < 2:
-        raise text.error(NO_EDGES, rows[0].number)
-    header, counts, rows = _preamble(lines, width)
-    if not rows:
-        raise text.error(NO_EDGES, lines[-1].number)
-    layout = _layout(text, header, rows, separator, width)
-    for line in lines:
-        if (header.number if header else 0) < line.number < rows[0].number and is_comment(
-            line.text
-        ):
-            check_comment(text, layout, line.text, line.number)
-    return Opening(layout, rows[0].number, counts)
+    widths = Counter(len(row.cells) for row in uncommented(lines)[(len(held) - 1) // 2 :])
+    if (width := max(widths, key=lambda each: (widths[each], each))) < 2:
+        raise text.error(NO_EDGES, min(held))
+    return Opening(lines, width, separator)

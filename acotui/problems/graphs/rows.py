@@ -114,9 +114,18 @@ class RowReader:
             numbers.append(number)
         columns = [cells[at :: len(wanted)] for at in range(len(wanted))]
         names = len(layout.vertices) * layout.are_named
+        if not names:
+            self._check_not_names(columns[: len(layout.vertices)], numbers)
         # Values first: they show the decimal mark.
         parsed = [self._numbers(column, numbers, notation) for column in reversed(columns[names:])]
         return [np.array(column, object) for column in columns[:names]] + parsed[::-1]
+
+    def _check_not_names(self, columns: list[list[str]], numbers: list[int]) -> None:
+        for column in columns:
+            for cell, number in zip(column, numbers, strict=True):
+                if not cell.isdecimal() and cell.strip() and not is_number(cell):
+                    fault = "is not a number, as the other vertices are"
+                    raise self._text.error(f"{quoted(cell.strip())} {fault}", number)
 
     def _numbers(self, cells: Sequence[str], numbers: list[int], notation: Notation) -> Numbers:
         try:
