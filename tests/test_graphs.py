@@ -100,9 +100,10 @@ def test_weights_that_cannot_be_added(weights, complaint):
 
 
 @pytest.mark.parametrize("form", ["coo", "csr", "csc", "lil", "dok"])
-def test_a_stored_zero_is_an_edge(form):
-    matrix = sparse.coo_matrix(([0, 5], ([0, 2], [1, 0])), (3, 3)).asformat(form)
-    assert arcs_of(load_graph(matrix)) == {(0, 1): 0, (2, 0): 5}
+def test_a_stored_zero_is_an_edge_and_the_matrix_stays_as_it_was(form):
+    matrix = sparse.coo_matrix(([1, 0, 5.5], ([0, 0, 2], [0, 1, 0])), (3, 3)).asformat(form)
+    assert arcs_of(load_graph(matrix)) == {(0, 1): 0, (2, 0): 5.5}
+    assert matrix.toarray().tolist() == [[1, 0, 0], [0, 0, 0], [5.5, 0, 0]]
 
 
 def test_a_dense_zero_is_an_edge_only_if_something_else_marks_the_missing_ones():

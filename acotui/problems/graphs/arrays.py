@@ -37,7 +37,7 @@ def from_sparse(matrix: Any) -> Graph:
     """Every stored entry is an edge, a zero too."""
     check_square(matrix.shape)
     check_graph_size(matrix.shape[0], matrix.nnz)
-    entries = matrix.tocoo()
+    entries = matrix.tocoo(copy=True)
     return _graph_of(matrix.shape[0], Edges(entries.row, entries.col, _as_weights(entries.data)))
 
 

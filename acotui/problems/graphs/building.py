@@ -8,7 +8,13 @@ from scipy.sparse import csr_array
 from acotui.problems.cities import Integers
 from acotui.problems.graphs.graph import Graph
 from acotui.problems.graphs.limits import check_graph_size
-from acotui.problems.graphs.numbers import Numbers, batches, is_first_of_run, sorting_order
+from acotui.problems.graphs.numbers import (
+    Numbers,
+    batches,
+    is_first_of_run,
+    keep_in_place,
+    sorting_order,
+)
 from acotui.problems.graphs.units import whole_units
 
 
@@ -34,17 +40,13 @@ def _keys(edges: Edges, vertex_bits: int, weight_bits: int, least: int) -> Integ
 
 
 def _least_of_each(keys: Integers, weights: Integers) -> tuple[Integers, Integers]:
-    """For ascending keys. It closes the arrays up in place, a batch at a time."""
-    is_first, kept = is_first_of_run(keys), 0
-    for batch in batches(len(keys)):
-        repeats = np.flatnonzero(~is_first[batch])
-        repeated = weights[batch][repeats]
-        count = len(is_first[batch]) - len(repeats)
-        for column in keys, weights:
-            column[kept : kept + count] = column[batch][is_first[batch]]
-        np.minimum.at(weights, kept + repeats - np.arange(len(repeats)) - 1, repeated)
-        kept += count
-    return keys[:kept], weights[:kept]
+    """For ascending keys."""
+    is_first = is_first_of_run(keys)
+    repeats = np.flatnonzero(~is_first)
+    repeated = weights[repeats]
+    keys, weights = keep_in_place(keys, is_first), keep_in_place(weights, is_first)
+    np.minimum.at(weights, repeats - np.arange(len(repeats)) - 1, repeated)
+    return keys, weights
 
 
 def _merged(directions: list[Edges], vertex_bits: int) -> tuple[Integers, Integers]:
@@ -94,12 +96,12 @@ def _is_symmetric(
 
 
 def build_graph(name: str, labels: Integers, edges: Edges, *, undirected: bool = False) -> Graph:
-    """The edges join indices into `labels`, and have finite weights."""
+    """The edges join indices into `labels`, and have finite weights. Their arrays are used up."""
     size = len(labels)
     check_graph_size(size, len(edges.sources) * (1 + undirected))
     matters = (edges.sources != edges.targets) | (edges.weights < 0)
     if not matters.all():
-        edges = Edges(*(column[matters] for column in edges))
+        edges = Edges(*(keep_in_place(column, matters) for column in edges))
     units = whole_units(edges.weights, size)
     forward = edges._replace(weights=units.weights)
     backward = Edges(edges.targets, edges.sources, units.weights)

@@ -23,6 +23,16 @@ def look_up_in_place(indices: Integers, table: Integers) -> None:
         indices[batch] = table.take(indices[batch])
 
 
+def keep_in_place(values: Numbers, is_kept: Numbers) -> Numbers:
+    """As `values[is_kept]`, at the front of the same memory."""
+    count = 0
+    for batch in batches(len(values)):
+        kept = values[batch][is_kept[batch]]
+        values[count : count + len(kept)] = kept
+        count += len(kept)
+    return values[:count]
+
+
 def sorting_order(keys: Integers) -> Integers:
     """As `argsort`, for 64-bit keys that are not negative.
 

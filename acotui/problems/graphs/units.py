@@ -70,7 +70,8 @@ def _in_units(weights: Numbers, places: int) -> tuple[Integers, bool]:
 
 def _from_reals(weights: Numbers, largest: float, size: int) -> Units:
     places = _most_places(largest, size)
-    units, is_exact = np.empty(len(weights), np.int64), True
+    units = weights.view(np.int64) if weights.itemsize == 8 else np.empty(len(weights), np.int64)
+    is_exact = True
     for batch in batches(len(weights)):
         units[batch], is_batch_exact = _in_units(weights[batch], places)
         is_exact &= is_batch_exact
@@ -85,7 +86,7 @@ def _from_reals(weights: Numbers, largest: float, size: int) -> Units:
 
 
 def whole_units(weights: Numbers, size: int) -> Units:
-    """For finite weights. The units may come in any integer type."""
+    """For finite weights, whose array is used up. The units may come in any integer type."""
     largest = max(weights.min(initial=0).item(), weights.max(initial=0).item(), key=abs)
     fits = int(abs(largest)) * size < DISTANCE_BOUND
     if weights.dtype.kind != "f":
