@@ -12,7 +12,7 @@ from acotui.problems.cities import Cities
 from acotui.problems.files import read_file
 from acotui.problems.generators import GENERATORS, generate
 from acotui.problems.optima import Instance, instance_named, instances
-from acotui.problems.paths import STANDARD_INPUT, user_path
+from acotui.problems.paths import input_path, names_a_file
 
 Input = str | os.PathLike[str] | Cities | ArrayLike
 
@@ -39,18 +39,12 @@ def _fetched(instance: Instance) -> Cities:
 def load(source: Input) -> Cities:
     if isinstance(source, Cities):
         return source
-    if isinstance(source, os.PathLike):
-        return read_file(user_path(source))
-    if not isinstance(source, str):
+    if not isinstance(source, str | os.PathLike):
         return from_array(source)
-    if source == STANDARD_INPUT:
-        return read_file(None)
+    if names_a_file(source):
+        return read_file(input_path(source))
 
-    # os.path, unlike Path, never raises on text that cannot be a file's name.
-    path = user_path(source)
-    if os.path.exists(path) and not os.path.isdir(path):
-        return read_file(path)
-    name = source.strip().lower()
+    name = str(source).strip().lower()
     kind, colon, count = name.partition(":")
     if kind in GENERATORS and colon:
         return generate(kind, count)

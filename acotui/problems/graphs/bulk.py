@@ -17,7 +17,7 @@ _WHOLE, _REAL, _SPELLED, _TEXT, _SKIPPED = "i8", "f8", "S32", "O", "U2"
 _MOST_NAME_BYTES = 128
 # NumPy takes several times as long over a number with about as many digits as a float holds.
 _MANY_DIGITS = re.compile(r"\.\d{11}")
-_SAMPLE_CHARACTERS = 4000
+_SAMPLE_CHARACTERS = 500
 EXACT_IN_FLOATS = 2**53
 _REALS = msgspec.json.Decoder(list[float])
 

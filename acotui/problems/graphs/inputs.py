@@ -15,7 +15,7 @@ from acotui.problems.graphs.graph import Graph
 from acotui.problems.graphs.text import CITIES_NOT_GRAPH
 from acotui.problems.inputs import sample_names
 from acotui.problems.optima import instance_named
-from acotui.problems.paths import STANDARD_INPUT, user_path
+from acotui.problems.paths import input_path, names_a_file
 
 
 class SparseMatrix(Protocol):
@@ -26,11 +26,6 @@ GraphInput = str | os.PathLike[str] | Graph | SparseMatrix | ArrayLike
 
 
 def _load_named(source: str) -> Graph:
-    if source == STANDARD_INPUT:
-        return read_file(None)
-    path = user_path(source)
-    if os.path.exists(path) and not os.path.isdir(path):
-        return read_file(path)
     name = source.strip().lower()
     kind, colon, parameter = name.partition(":")
     if kind in GENERATORS and colon:
@@ -48,10 +43,8 @@ def _load_named(source: str) -> Graph:
 def _load(source: Any) -> Graph:
     if isinstance(source, Graph):
         return source
-    if isinstance(source, os.PathLike):
-        return read_file(user_path(source))
-    if isinstance(source, str):
-        return _load_named(source)
+    if isinstance(source, str | os.PathLike):
+        return read_file(input_path(source)) if names_a_file(source) else _load_named(str(source))
     return from_sparse(source) if issparse(source) else from_dense(source)
 
 
