@@ -22,12 +22,12 @@ from acotui.workloads.slicer import Slicer
 from acotui.workloads.workload import Claim, Job, Report
 
 # A first population of this many cities in all, for each core, settles within seconds.
-_CITIES_PER_CORE = 300_000
+_CITIES_PER_CORE = 400_000
 # A population has settled when no member has gained in so many generations.
 _PATIENCE = 8
-# Far parts of a large tour have little to do with each other, so a member takes in one more child
-# in a generation for every so many cities.
-_CITIES_PER_ADOPTION = 4000
+_USUAL_POPULATION, _LARGE_POPULATION = 128, 256
+# A device with so many cores' worth breeds the large one in about the time of the usual one.
+_MANY_CORES = 48
 
 
 def _plan(job: Job, device: DeviceInfo, islands: int, population: int, migration: str) -> Plan:
@@ -46,9 +46,8 @@ def resolve(options: GeneticOptions, job: Job, device: DeviceInfo) -> GeneticOpt
     check_fits(
         device, islands, lambda count: _plan(job, device, count, 2, "none").buffers(), "islands"
     )
-    in_all = sizes.power_of_two(
-        cores * _CITIES_PER_CORE / job.cities.size, 16, min(256, 64 * cores)
-    )
+    largest = _LARGE_POPULATION if cores >= _MANY_CORES else _USUAL_POPULATION
+    in_all = sizes.power_of_two(cores * _CITIES_PER_CORE / job.cities.size, 16, largest)
     things, usual = "tours on each island", max(8, in_all // islands)
     population = sizes.settled_size(device, options.population, usual, 2, needs, things)
     most, growth = min(MOST_POPULATION, MOST_TOURS // islands), options.growth
@@ -101,7 +100,8 @@ class Population:
             "distances tours spares lengths counters proposals scores",
             pool.counts.adopting(),
         )
-        self._adoptions = int32(max(1, job.cities.size // _CITIES_PER_ADOPTION))
+        # Far parts of a tour have little to do with each other, so several children can be taken.
+        self._adoptions = int32(max(1, round(job.cities.size**0.5 / 10)))
         self._size, self._total_length = int32(options.population), 0
         self._has_settled = True
         # Some drivers compile at the first launch.
