@@ -8,7 +8,7 @@ import msgspec
 
 from acotui.problems.paths import user_path
 from acotui.runs.controls import Controls
-from acotui.workloads.options import Tour, options_of
+from acotui.workloads.options import Tour, Vertex, options_of
 
 # A shell leaves the tilde of --out=~/best.tour alone.
 FILE = click.types.FuncParamType(user_path)
@@ -35,7 +35,7 @@ def flags_of(struct: type[msgspec.Struct]) -> list[click.Parameter]:
         if option.kind is bool:
             flags.append(click.Option([f"{flag}/--no-{flag[2:]}"], default=None, help=option.help))
             continue
-        metavar = "TOUR" if option.kind is Tour else "N"
+        metavar = "TOUR" if option.kind is Tour else "VERTEX" if option.kind is Vertex else "N"
         if isinstance(option.kind, tuple):
             metavar = "|".join(option.kind)
         flags.append(click.Option([flag], metavar=metavar, help=option.help + default))

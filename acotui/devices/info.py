@@ -42,6 +42,7 @@ class DeviceInfo(msgspec.Struct, frozen=True, kw_only=True):
     memory_bytes: int
     max_allocation_bytes: int
     shares_host_memory: bool
+    has_wide_atomics: bool = True
     has_doubles: bool | None = None
     bus_width_bits: int | None = None
     memory_clock_mhz: float | None = None

@@ -75,6 +75,7 @@ def describe(device: Any, driver: Driver, index: int) -> DeviceInfo:
         memory_bytes=device.global_mem_size,
         max_allocation_bytes=device.max_mem_alloc_size,
         shares_host_memory=kind in ("CPU", "integrated GPU"),
+        has_wide_atomics="cl_khr_int64_extended_atomics" in device.extensions,
         has_doubles="cl_khr_fp64" in device.extensions,
         hardware=_pci_address(device),
         driver=driver,

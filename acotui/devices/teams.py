@@ -91,6 +91,11 @@ def resident_teams(device: DeviceInfo, shape: LaunchShape | None = None) -> int:
     return device.compute_units * ((shape and shape.teams_per_unit) or per_unit)
 
 
+def cores_worth(device: DeviceInfo) -> float:
+    """Roughly. On work that is full of waits, so many of a GPU's teams match one CPU core."""
+    return resident_teams(device) / (1 if device.kind == "CPU" else 32)
+
+
 def pipelines(device: DeviceInfo) -> int:
     """The teams that it takes to give all arithmetic units work."""
     return device.compute_units * (1 if device.kind == "CPU" else 4)

@@ -7,7 +7,7 @@ from typing import Any, Protocol, TypeVar
 
 from msgspec.structs import replace
 
-from acotui.problems.inputs import Input, load
+from acotui.problems.inputs import Input
 from acotui.runs.controls import Controls
 from acotui.runs.machines import Machines
 from acotui.runs.outputs import check_outputs
@@ -45,14 +45,14 @@ def start_run(
     """Refuses what it can before it asks the drivers, which takes longest."""
     parsed = parse_options(workload_named(workload).options, options)
     parsed_controls = parse_options(Controls, controls)
-    cities = load(source)
+    problem = workload_named(workload).load(source)
     check_outputs(source, out, record)
     # The improved tour may take the place of the one it came from, but a record may not.
     if brought := tour_option(parsed):
         check_outputs(brought[1], record)
     chosen = machines.inventory_for([device]).pick(device)
     spec = make_spec(
-        workload, options, parsed_controls, cities, chosen, needs_end=True, source=source
+        workload, options, parsed_controls, problem, chosen, needs_end=True, source=source
     )
     if spec.origin and out and spec.origin.start == os.path.realpath(out):
         # The improved tour will take its place, so no command can start from it again.

@@ -27,13 +27,14 @@ from acotui.runs.messages import (
     Pause,
     Phase,
     Progress,
+    Solved,
     Stop,
 )
 from acotui.runs.spec import RunSpec
 from acotui.runs.state import joined
 from acotui.workloads.ceilings.survey import measure_ceilings
 from acotui.workloads.meter import Meter
-from acotui.workloads.readings import Readings, Series
+from acotui.workloads.readings import Picture, Readings, Series
 from acotui.workloads.registry import workload_named
 from acotui.workloads.workload import verify
 
@@ -77,7 +78,9 @@ class Engine:
         self._under_way = 0.0, 0.0
         self._best_length: int | None = None
         self._unsent_series: tuple[Series, ...] = ()
-        self._unsent_tour: Improved | None = None
+        self._unsent_answer: Improved | Solved | None = None
+        self._has_answer = False
+        self._picture: Picture | None = None
         self._sent_at = float("-inf")
         self._glimpse: Integers | None = None
         self._readings = Readings()
@@ -158,9 +161,8 @@ class Engine:
                 self._meter.sample(timed)
             for _ in self._solver.advance(gently=self._phase == "slow start"):
                 if (
-                    self._best_length is None
-                    or perf_counter() - self._lap_started > _REPORT_SECONDS
-                ):
+                    not self._has_answer and not self._spec.of_graph
+                ) or perf_counter() - self._lap_started > _REPORT_SECONDS:
                     self._checkpoint()
                     if self._ending():
                         return
@@ -192,7 +194,12 @@ class Engine:
         if self._steps == controls.steps:
             return "steps"
         overtime = _OVERTIME_SECONDS if self._fraction else 0
-        if controls.seconds is not None and self._seconds >= controls.seconds + overtime:
+        is_patient = self._spec.awaits_answer and not self._has_answer
+        if (
+            controls.seconds is not None
+            and self._seconds >= controls.seconds + overtime
+            and not is_patient
+        ):
             return "seconds"
         return self._stopped
 
@@ -209,7 +216,12 @@ class Engine:
             self._step_seconds = self._seconds
         if best := report.improved:
             verify(best, self._spec.cities)
-            self._best_length, self._unsent_tour = best.length, Improved(best.order, best.length)
+            self._best_length, self._unsent_answer = best.length, Improved(best.order, best.length)
+        if report.answer:
+            self._unsent_answer, self._picture = Solved(*report.answer()), None
+        elif report.picture and self._spec.watched:
+            self._picture = report.picture()
+        self._has_answer |= self._unsent_answer is not None
         if glimpse:
             verify(glimpse, self._spec.cities)
             self._glimpse = glimpse.order
@@ -243,12 +255,13 @@ class Engine:
             conditions = replace(conditions, load=None, power_w=None)
         # A front end that is suspended, or far away, can make this wait. That is not run time.
         started = perf_counter()
-        if self._unsent_tour:
-            self._emit(self._unsent_tour)
-        shown = self._unsent_series, self._glimpse, self._readings, conditions
+        if self._unsent_answer:
+            self._emit(self._unsent_answer)
+        shown = self._unsent_series, self._glimpse, self._readings, conditions, self._picture
         self._emit(Progress(clock, self._books.profile, *shown))
         self._lap_started += perf_counter() - started
-        self._unsent_tour, self._unsent_series, self._sent_at = None, (), perf_counter()
+        self._picture = None
+        self._unsent_answer, self._unsent_series, self._sent_at = None, (), perf_counter()
 
     def _obey(self) -> None:
         while not self._stopped and not self._commands.empty():

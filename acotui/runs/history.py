@@ -32,9 +32,11 @@ def folder() -> Path | None:
 def recorder_for(spec: RunSpec) -> Recorder | None:
     if not ((origin := spec.origin) and (home := folder())):
         return None
-    cities = spec.cities
-    if cities.weights is not None and cities.weights.nbytes > _MOST_MATRIX_BYTES:
-        spec = replace(spec, cities=replace(cities, weights=None, points=layout_of(cities).points))
+    cities = spec.of_cities
+    if cities and cities.weights is not None and cities.weights.nbytes > _MOST_MATRIX_BYTES:
+        spec = replace(
+            spec, of_cities=replace(cities, weights=None, points=layout_of(cities).points)
+        )
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     name = f"{origin.started:%Y%m%dT%H%M%S.%f}Z-{origin.id}.rec"
     return Recorder((home / name).open("xb"), spec)

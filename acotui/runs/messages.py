@@ -9,9 +9,10 @@ from acotui.devices.health import BusCard, Room, Vitals
 from acotui.devices.info import DeviceInfo, Driver, Unavailable
 from acotui.devices.sensors.conditions import Conditions
 from acotui.problems.cities import Integers
+from acotui.problems.graphs.paths import Paths
 from acotui.profiling.profile import Profile
 from acotui.runs.spec import RunSpec
-from acotui.workloads.readings import Readings, Series
+from acotui.workloads.readings import Picture, Readings, Series
 
 Phase = Literal["starting", "measuring", "building", "slow start", "running", "paused"]
 Ending = Literal["steps", "seconds", "target", "stopped", "failed", "wrong answer"]
@@ -141,6 +142,13 @@ class Improved(Message, frozen=True):
     length: int
 
 
+class Solved(Message, frozen=True):
+    """Shortest paths, which the host has checked. Every later solve has given the same."""
+
+    paths: Paths
+    picture: Picture | None = None
+
+
 class Clock(msgspec.Struct, frozen=True):
     steps: int = 0
     # How far the step after those has come.
@@ -165,6 +173,8 @@ class Progress(Message, frozen=True):
     glimpse: Integers | None = None
     readings: Readings = Readings()
     conditions: Conditions = Conditions()
+    # For a watched run: the first solve of a graph, as far as it has come.
+    picture: Picture | None = None
 
 
 class Ended(Message, frozen=True):
@@ -174,4 +184,4 @@ class Ended(Message, frozen=True):
 
 _OfChecks = Surveyed | Passed | Rated | Burned
 _OfDevices = Listed | Measured | Transferred
-Event = _OfChecks | _OfDevices | Built | Entered | Waiting | Improved | Progress | Ended
+Event = _OfChecks | _OfDevices | Built | Entered | Waiting | Improved | Solved | Progress | Ended

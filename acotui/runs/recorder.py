@@ -28,7 +28,7 @@ class Recorder:
         self._stream = stream
         self._tour: Improved | None = None
         self._progress: Progress | None = None
-        self._has_long_tours = spec.cities.size > _MANY_CITIES
+        self._has_long_tours = spec.problem.size > _MANY_CITIES
         self._progress_due = self._tour_due = self._tail_due = 0.0
         self._can_rewrite = "a" not in stream.mode and S_ISREG(os.fstat(stream.fileno()).st_mode)
         self._tail_start: int | None = None

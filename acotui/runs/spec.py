@@ -12,6 +12,7 @@ from acotui.devices.teams import LaunchShape
 from acotui.errors import InputError
 from acotui.printable import printable
 from acotui.problems.cities import Cities, Integers
+from acotui.problems.graphs.graph import Graph
 from acotui.problems.tours import order_of
 from acotui.runs.controls import Controls
 from acotui.runs.origin import Origin, origin_now
@@ -26,7 +27,9 @@ class RunSpec(msgspec.Struct, frozen=True, kw_only=True):
     # The workload's options, with every default filled in.
     options: dict[str, Any]
     controls: Controls
-    cities: Cities
+    # One of these two.
+    of_cities: Cities | None = msgspec.field(default=None, name="cities")
+    of_graph: Graph | None = msgspec.field(default=None, name="graph")
     device: DeviceInfo
     # Someone is watching the map, so glimpses of the search are worth sending.
     watched: bool = False
@@ -37,36 +40,56 @@ class RunSpec(msgspec.Struct, frozen=True, kw_only=True):
     # It works only when given a turn, beside so many other workers on its hardware.
     takes_turns: bool = False
     companions: int = 0
+    # The distances of all pairs are wanted, however many they are.
+    wants_table: bool = False
+    # Its seconds are only the default, so it goes on until it has an answer.
+    awaits_answer: bool = False
+
+    @property
+    def problem(self) -> Cities | Graph:
+        return self.of_graph or self.cities
+
+    @property
+    def cities(self) -> Cities:
+        assert self.of_cities
+        return self.of_cities
+
+    @property
+    def graph(self) -> Graph:
+        assert self.of_graph
+        return self.of_graph
 
     @property
     def job(self) -> Job:
-        controls = self.controls
-        return Job(
-            self.cities, controls.seed, controls.steps, controls.seconds, self.start, self.shape
-        )
+        seed, steps, seconds = self.controls.seed, self.controls.steps, self.controls.seconds
+        return Job(self.problem, seed, steps, seconds, self.start, self.shape, self.wants_table)
 
 
 def make_spec(
     workload_name: str,
     options: Mapping[str, Any],
     controls: Controls,
-    cities: Cities,
+    problem: Cities | Graph,
     device: DeviceInfo,
     needs_end: bool = False,
     source: object = None,
     shape: LaunchShape | None = None,
 ) -> RunSpec:
-    """Raises InputError for whatever the workload cannot do there. `source` gave the cities.
+    """Raises InputError for whatever the workload cannot do there. `source` gave the problem.
 
     Without a `shape`, it has the one that tuning has found, if any.
     """
-    is_below_optimum = controls.target is not None and controls.target < (cities.optimum or 0)
-    if is_below_optimum and controls.steps is None and controls.seconds is None:
-        raise InputError(f"the run would never end: no tour is shorter than {cities.optimum}")
     workload = workload_named(workload_name)
+    cities = problem if isinstance(problem, Cities) else None
+    if controls.target is not None:
+        if cities is None:
+            raise InputError(f"{workload.name} has one right answer, so it takes no target")
+        is_below_optimum = controls.target < (cities.optimum or 0)
+        if is_below_optimum and controls.steps is None and controls.seconds is None:
+            raise InputError(f"the run would never end: no tour is shorter than {cities.optimum}")
     parsed = parse_options(workload.options, options)
-    start = None
-    if brought := tour_option(parsed):
+    start = brought = None
+    if cities and (brought := tour_option(parsed)):
         name, tour = brought
         start = order_of(tour, cities)
         called = os.fspath(tour) if isinstance(tour, str | os.PathLike) else "given"
@@ -77,11 +100,13 @@ def make_spec(
         workload=workload.name,
         options={},
         controls=controls.with_an_end() if needs_end else controls,
-        cities=cities,
+        of_cities=cities,
+        of_graph=problem if isinstance(problem, Graph) else None,
+        awaits_answer=needs_end and controls.is_endless,
         device=device,
         start=start,
         origin=origin_now(source, brought and brought[1]),
-        shape=shape or tuned.recall(device, workload, asdict(parsed), cities.size),
+        shape=shape or tuned.recall(device, workload, asdict(parsed), problem.size),
     )
     resolved = workload.implementation(parsed).resolve(parsed, spec.job, device)
     return replace(spec, options=asdict(resolved))

@@ -7,6 +7,7 @@ from acotui.devices.ceilings import BY_HOST_CLOCK
 from acotui.devices.sensors.conditions import Conditions
 from acotui.devices.theoretical import with_ceilings
 from acotui.problems.cities import Integers
+from acotui.problems.graphs.paths import Paths
 from acotui.profiling.profile import Profile
 from acotui.runs.messages import (
     Built,
@@ -19,9 +20,10 @@ from acotui.runs.messages import (
     Measured,
     Phase,
     Progress,
+    Solved,
 )
 from acotui.runs.spec import RunSpec
-from acotui.workloads.readings import Figure, Readings, Series
+from acotui.workloads.readings import Figure, Picture, Readings, Series
 
 
 class RunState(msgspec.Struct, frozen=True, eq=False):
@@ -30,6 +32,8 @@ class RunState(msgspec.Struct, frozen=True, eq=False):
     clock: Clock = Clock()
     best: Improved | None = None
     glimpse: Integers | None = None
+    paths: Paths | None = None
+    picture: Picture | None = None
     series: tuple[Series, ...] = ()
     readings: Readings = Readings()
     profile: Profile | None = None
@@ -37,6 +41,10 @@ class RunState(msgspec.Struct, frozen=True, eq=False):
     build_log: str = ""
     ending: Ending | None = None
     error: str | None = None
+
+    @property
+    def has_answer(self) -> bool:
+        return bool(self.best or self.paths)
 
     @property
     def ms_per_step(self) -> float | None:
@@ -75,7 +83,9 @@ def fold(state: RunState, event: Event) -> RunState:
             return replace(state, build_log=log)
         case Improved():
             return replace(state, best=event)
-        case Progress(clock, profile, series, glimpse, readings, conditions):
+        case Solved(paths, picture):
+            return replace(state, paths=paths, picture=picture)
+        case Progress(clock, profile, series, glimpse, readings, conditions, picture):
             series = joined(state.series, series)
             return replace(
                 state,
@@ -85,6 +95,7 @@ def fold(state: RunState, event: Event) -> RunState:
                 glimpse=glimpse,
                 readings=readings,
                 conditions=conditions,
+                picture=picture or state.picture,
             )
         case Ended(ending, error):
             return replace(state, ending=ending, error=error, glimpse=None)

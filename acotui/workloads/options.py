@@ -25,11 +25,15 @@ Growth = Annotated[
 ]
 
 
+class Vertex:
+    """The kind of an option that is a vertex's number or name. The graph tells which."""
+
+
 class Option(NamedTuple):
     name: str
     default: Any
     help: str
-    # int, float, bool, Tour, or a tuple of the words to choose from.
+    # int, float, bool, Tour, Vertex, or a tuple of the words to choose from.
     kind: type | tuple[str, ...]
     least: float | None = None
     most: float | None = None
@@ -61,6 +65,8 @@ def _option(field: inspect.Field) -> Option:
             return Option(*start, int, least, most)
         case inspect.FloatType(ge=least, le=most):
             return Option(*start, float, least, most)
+        case inspect.UnionType():
+            return Option(*start, Vertex)
         case inspect.StrType():
             return Option(*start, Tour)
     return Option(*start, bool)
@@ -100,6 +106,8 @@ def tour_option(options: msgspec.Struct) -> tuple[str, Any] | None:
 def _parsed(option: Option, value: Any) -> Any:
     if option.kind is Tour:
         return value
+    if option.kind is Vertex:
+        return int(value) if isinstance(value, numbers.Integral) else str(value)
     word = str(value).strip().lower()
     if isinstance(option.kind, tuple):
         if word in option.kind:

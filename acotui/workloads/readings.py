@@ -1,6 +1,6 @@
 """What a workload wants shown, in shapes that the front ends draw without knowing it."""
 
-from typing import Literal
+from typing import ClassVar, Literal
 
 import msgspec
 import numpy as np
@@ -24,7 +24,7 @@ class Figure(msgspec.Struct, frozen=True):
 
     name: str
     value: int | float
-    kind: Literal["total", "share", "number"]
+    kind: Literal["total", "share", "number", "ratio"]
     of_steps: bool = False
 
 
@@ -49,9 +49,38 @@ class Dots(msgspec.Struct, frozen=True, tag=True, eq=False):
     mark_means: str = ""
 
 
+class Bars(msgspec.Struct, frozen=True, tag=True):
+    """Counts over a row of so many things. Where those are more, a bar has the largest of its own."""
+
+    title: str
+    counts: tuple[int, ...]
+    things: int
+    # What the row is, and what is counted.
+    across: str
+    counted: str
+
+
+class Picture(msgspec.Struct, frozen=True, eq=False):
+    """Distances as rows of shades, from the top. They are in the graph's whole units."""
+
+    # No vertex lies there; no path reaches it; its distance has changed since the last picture.
+    EMPTY: ClassVar = 0
+    UNREACHED: ClassVar = 1
+    FRESH: ClassVar = 255
+    # The shades from one to the other stand for the distances from `low` to `high`.
+    NEAREST: ClassVar = 2
+    FARTHEST: ClassVar = 254
+
+    shades: Integers
+    low: int
+    high: int
+    # Otherwise it is a table, with sources down and vertices across.
+    is_map: bool
+
+
 class Readings(msgspec.Struct, frozen=True, eq=False):
     figures: tuple[Figure, ...] = ()
-    chart: Histogram | Dots | None = None
+    chart: Histogram | Dots | Bars | None = None
 
 
 class Milestones:

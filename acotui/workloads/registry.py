@@ -3,10 +3,11 @@
 from acotui.errors import InputError
 from acotui.workloads.aco.options import ACO
 from acotui.workloads.genetic.options import GENETIC
+from acotui.workloads.paths.options import APSP, SSSP
 from acotui.workloads.two_opt.options import TWO_OPT
 from acotui.workloads.workload import Workload
 
-WORKLOADS = {workload.name: workload for workload in [ACO, GENETIC, TWO_OPT]}
+WORKLOADS = {workload.name: workload for workload in [ACO, GENETIC, TWO_OPT, SSSP, APSP]}
 
 
 def workload_named(name: str) -> Workload:

@@ -10,26 +10,41 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, cast
 import msgspec
 
 from acotui.errors import WrongAnswerError
+from acotui.problems import DEFAULT_INPUT
 
 # `--help` reads this module, so it must not pay for NumPy.
 if TYPE_CHECKING:
     from acotui.devices.info import DeviceInfo
     from acotui.devices.teams import LaunchShape
     from acotui.problems.cities import Cities, Integers
+    from acotui.problems.graphs.graph import Graph
+    from acotui.problems.graphs.paths import Paths
     from acotui.workloads.meter import Meter
-    from acotui.workloads.readings import Readings, Series
+    from acotui.workloads.readings import Picture, Readings, Series
+
+    Problem = Cities | Graph
 
 
 class Job(NamedTuple):
     """What a run asks of any workload."""
 
-    cities: Cities
+    problem: Problem
     seed: int = 1
     steps: int | None = None
     seconds: float | None = None
     # The tour that the user brought, if the workload has an option for one.
     start: Integers | None = None
     shape: LaunchShape | None = None
+    # The distances of all pairs are wanted, however many they are.
+    wants_table: bool = False
+
+    @property
+    def cities(self) -> Cities:
+        return cast("Cities", self.problem)
+
+    @property
+    def graph(self) -> Graph:
+        return cast("Graph", self.problem)
 
 
 class Claim(NamedTuple):
@@ -46,6 +61,11 @@ def verify(claim: Claim, cities: Cities) -> None:
         raise WrongAnswerError(f"the device gave a tour of length {length} as {claim.length}")
 
 
+class Answer(NamedTuple):
+    paths: Paths
+    picture: Picture | None
+
+
 class Report(NamedTuple):
     steps: int
     # How far the step after those has come, if it is one that takes long.
@@ -58,6 +78,9 @@ class Report(NamedTuple):
     # worth is under way, and all the work so far in a unit of the workload's own.
     in_hand: float = 0
     effort: float = 0
+    # For graphs. Checking and drawing are off the clock, so these come as work still to be done.
+    answer: Callable[[], Answer] | None = None
+    picture: Callable[[], Picture | None] | None = None
 
 
 class Solver(Protocol):
@@ -94,6 +117,8 @@ class Workload:
     options: type[msgspec.Struct]
     # Names the module that implements the method which the options choose.
     module_for: Callable[[Any], str]
+    takes_graph: bool = False
+    default_input: str = DEFAULT_INPUT
     # Its sums are exact, so every device and form of team gives the same answers.
     is_exact: bool = False
     # No step depends on another, so any of them stand for all.
@@ -102,6 +127,16 @@ class Workload:
     sharing_options: tuple[str, ...] = ()
     # The options of its known-answer test, where the defaults would find that with too little work.
     exam_options: Mapping[str, Any] = field(default_factory=dict)
+
+    def load(self, source: Any) -> Problem:
+        """None is its default input."""
+        if self.takes_graph:
+            from acotui.problems.graphs.inputs import load_graph
+
+            return load_graph(self.default_input if source is None else source)
+        from acotui.problems.inputs import load
+
+        return load(self.default_input if source is None else source)
 
     def implementation(self, options: msgspec.Struct) -> Implementation:
         return cast(Implementation, import_module(self.module_for(options)))

@@ -44,7 +44,7 @@ INLINE int open_by_number(Team team, GLOBAL const Tour *tour, int here, Effort *
 // Fills the places from `from` to `to` of `count` tours from `first` on.
 KERNEL wander(Distances RESTRICT distances, GLOBAL const Neighbour *RESTRICT neighbours,
               GLOBAL Tour *RESTRICT tours, GLOBAL u64 *RESTRICT lengths,
-              GLOBAL u64 *RESTRICT efforts, u64 seed, u64 step, int from, int to, int first,
+              GLOBAL u32 *RESTRICT efforts, u64 seed, u64 step, int from, int to, int first,
               int count) {
     JOIN_TEAM(team);
     if (team.id >= count) return;
@@ -77,7 +77,7 @@ KERNEL wander(Distances RESTRICT distances, GLOBAL const Neighbour *RESTRICT nei
 // Looks for moves at the cities from `from` to `to`, and at all that those moves touch.
 KERNEL polish(Distances RESTRICT distances, GLOBAL const Neighbour *RESTRICT neighbours,
               GLOBAL Tour *tours, GLOBAL City *RESTRICT spares, GLOBAL u64 *RESTRICT lengths,
-              GLOBAL u64 *RESTRICT efforts, int from, int to, int first, int count) {
+              GLOBAL u32 *RESTRICT efforts, int from, int to, int first, int count) {
     JOIN_TEAM(team);
     TEAM_ARRAY(Pieces, pieces, 1);
     if (team.id >= count) return;

@@ -34,7 +34,6 @@ INLINE int facing(int port) {
     return other < 0 ? PORTS - 1 : other == PORTS ? 0 : other;
 }
 
-// What a team has done, for the profile. Each lane counts its own part.
 enum {
     NEIGHBOURS_READ,
     LOOKUPS,
@@ -48,16 +47,7 @@ enum {
     EFFORTS
 };
 
-typedef struct {
-    u32 of[EFFORTS];
-} Effort;
-
-INLINE void book(Team team, const Effort *effort, GLOBAL u64 *efforts, int index) {
-    UNROLL for (int kind = 0; kind < EFFORTS; kind++) {
-        u32 total = team_count(team, effort->of[kind]);
-        if (team.lane == 0) efforts[index * EFFORTS + kind] += total;
-    }
-}
+#include "effort.h"
 
 // Two nested loops share a team: the inner takes up to `lanes` lanes, and the outer the rest.
 #define INNER_LANES(lanes) (TEAM_SIZE % (lanes) ? 1 : (lanes))

@@ -27,6 +27,9 @@ typedef long long i64;
 #define group_barrier() __syncthreads()
 #define local_atomic_add atomicAdd
 #define global_atomic_add atomicAdd
+#define global_atomic_swap atomicExch
+#define global_atomic_min_32 atomicMin
+#define global_atomic_min_64 atomicMin
 #define clz __clz
 #define popcount __popc
 #define mul_hi __umulhi
@@ -63,6 +66,9 @@ typedef long i64;
 #define group_barrier() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define local_atomic_add atomic_add
 #define global_atomic_add atomic_add
+#define global_atomic_swap atomic_xchg
+#define global_atomic_min_32 atomic_min
+#define global_atomic_min_64 atom_min  // optional: cl_khr_int64_extended_atomics
 // CPU runtimes call a library for the built-in one.
 #undef mul_hi
 #define mul_hi(a, b) ((u32)((u64)(a) * (b) >> 32))

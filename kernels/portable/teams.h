@@ -6,6 +6,7 @@
 //   team_count       the sum of an int
 //   team_min_u64, team_sum_u64
 //   team_rank        how many earlier lanes raised a flag, and how many did in all
+//   team_scan        the sum of earlier lanes' ints, and of all
 //   team_add         adds to a word of team-local memory that other lanes may add to
 
 #define FORM_THREAD 0    // one work-item: CPUs
@@ -147,6 +148,26 @@ INLINE int team_count(Team team, int x) { REDUCE_INT(add, x); }
 INLINE float team_sum(Team team, float x) { REDUCE(float, add, x); }
 INLINE u64 team_min_u64(Team team, u64 x) { REDUCE(u64, min, x); }
 INLINE u64 team_sum_u64(Team team, u64 x) { REDUCE(u64, add, x); }
+
+INLINE int team_scan(Team team, int x, int *total) {
+#if TEAM_FORM == FORM_THREAD
+    int earlier = 0;
+#elif TEAM_FORM == FORM_WARP
+    int through = x;
+    UNROLL for (int lanes = 1; lanes < 32; lanes <<= 1) {
+        int below = through;
+        asm volatile("shfl.sync.up.b32 %0, %0, %1, 0, 0xffffffff;" : "+r"(below) : "r"(lanes));
+        through += team.lane >= lanes ? below : 0;
+    }
+    int earlier = through - x;
+#elif TEAM_FORM == FORM_SUBGROUP
+    int earlier = sub_group_scan_exclusive_add(x);
+#else
+    int earlier = team_rank(team, x, total);
+#endif
+    *total = team_count(team, x);
+    return earlier;
+}
 
 INLINE void team_add(LOCAL u32 *word, u32 amount) {
 #if TEAM_SIZE == 1

@@ -41,7 +41,7 @@ class Counts:
         )
         self._tour_bytes = 2 * city * plan.cities
         self._map_bytes = (plan.near * neighbour + 16) * plan.cities
-        self.booking = tariff.fresh(16 * len(EFFORTS)) + tariff.scalar(40, other=30)
+        self.booking = tariff.fresh(6 * len(EFFORTS)) + tariff.scalar(40, other=30)
         self._patching = {
             "neighbours_read": self.lane(7, 4, neighbour + 0.8 * city),
             "lookups": self.lane(30, 16),

@@ -1,6 +1,5 @@
 """Kernels whose teams count their own work, which depends on the tours."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
@@ -9,6 +8,7 @@ from numpy import int32
 
 from acotui.devices.device import Buffer, Device, Program
 from acotui.devices.teams import resident_teams
+from acotui.workloads.efforts import Efforts
 from acotui.workloads.meter import Meter
 from acotui.workloads.pool.counts import Prices
 from acotui.workloads.pool.plan import CHUNK, EFFORTS
@@ -30,13 +30,17 @@ class CountingKernel:
         arguments: str,
         prices: Prices,
     ) -> None:
-        self._meter, self._efforts = meter, buffers[f"{name}_efforts"]
         bind = meter.binder(program, buffers)
         self._kernel = kernel = bind(name, teams_are, f"{arguments} {name}_efforts")
         self._work_of = lru_cache(prices.of_teams)
-        self._unbooked = meter.tally(lambda counts: kernel.add_counted(prices.of_efforts(counts)))
+        self._efforts = Efforts(
+            meter,
+            buffers[f"{name}_efforts"],
+            EFFORTS,
+            lambda counts: kernel.add_counted(prices.of_efforts(counts)),
+        )
         self._slicer, self._teams_since = Slicer(meter.device), 0
-        self.totals: Counter[str] = Counter()
+        self.totals = self._efforts.totals
 
     def launch(self, first: int, count: int, *scalars: np.generic) -> None:
         self._kernel(count, self._work_of(count), *scalars, int32(first), int32(count))
@@ -49,12 +53,9 @@ class CountingKernel:
 
     def collect(self) -> None:
         """Reads what the teams have counted since the last time."""
-        if not self._teams_since:
-            return
-        with self._meter.reading(self._efforts) as efforts:
-            totals = Counter(dict(zip(EFFORTS, np.einsum("ij->j", efforts).tolist(), strict=True)))
-        self._unbooked.update(totals - self.totals)
-        self.totals, self._teams_since = totals, 0
+        if self._teams_since:
+            self._efforts.collect()
+        self._teams_since = 0
 
 
 class ChunkedKernel:

@@ -10,6 +10,7 @@ from acotui.devices.info import DeviceInfo
 from acotui.errors import InputError
 from acotui.problems.cities import Cities, Integers
 from acotui.workloads.distances import Distances, city_type
+from acotui.workloads.efforts import EFFORT_DEFINES, efforts_shape
 from acotui.workloads.memory import Shape, rounded_up
 
 KERNEL_FILES = ("pool/first_tours.cl", "pool/keep_best.cl")
@@ -72,6 +73,7 @@ class PoolPlan:
     def defines(self) -> Defines:
         return {
             **self.distances.defines(self.cities),
+            **EFFORT_DEFINES,
             "STRIDE": self.stride,
             "SYMMETRIC": int(self.symmetric),
             "NEAR": self.near,
@@ -97,7 +99,7 @@ class PoolPlan:
 
 def efforts_of(**teams_by_kernel: int) -> dict[str, Shape]:
     shapes = teams_by_kernel.items()
-    return {f"{name}_efforts": ((teams, len(EFFORTS)), np.dtype("u8")) for name, teams in shapes}
+    return {f"{name}_efforts": efforts_shape(teams, EFFORTS) for name, teams in shapes}
 
 
 def proposals_of(teams: int) -> dict[str, Shape]:

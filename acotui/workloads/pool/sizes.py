@@ -1,18 +1,11 @@
 """How many tours a pool starts with, and how far it may grow."""
 
 from acotui.devices.info import DeviceInfo
-from acotui.devices.teams import resident_teams
 from acotui.workloads.memory import Needs, check_fits, most_that_fit, sizes_of
 
-# So many of a GPU's teams patch tours about as fast as one of a CPU's cores.
-_TEAMS_LIKE_A_CORE = 32
 _USUAL_GROWTH = 4
 # Room to grow is taken at the start, so it is kept modest.
 _BYTES_TO_GROW = {"CPU": 2**28, "GPU": 2**31}
-
-
-def cores_worth(device: DeviceInfo) -> float:
-    return resident_teams(device) / (1 if device.kind == "CPU" else _TEAMS_LIKE_A_CORE)
 
 
 def power_of_two(about: float, least: float, most: float) -> int:

@@ -115,7 +115,7 @@ KERNEL rework(Distances RESTRICT distances, GLOBAL const Neighbour *RESTRICT nei
               GLOBAL const City *RESTRICT candidates, GLOBAL const float *RESTRICT log_distances,
               GLOBAL const float *RESTRICT log_trails, GLOBAL const Tour *RESTRICT tours,
               GLOBAL Proposal *RESTRICT proposals, GLOBAL int *RESTRICT scores,
-              GLOBAL u64 *RESTRICT efforts, u64 seed, u64 step, u64 round_start, float alpha,
+              GLOBAL u32 *RESTRICT efforts, u64 seed, u64 step, u64 round_start, float alpha,
               float beta, int colonies, int ants, int first, int count) {
     JOIN_TEAM(team);
     TEAM_ARRAY(Pieces, pieces, 1);
@@ -138,7 +138,7 @@ KERNEL rework(Distances RESTRICT distances, GLOBAL const Neighbour *RESTRICT nei
 // Each of `count` colonies from `first` on takes in up to `most` of its ants' patches.
 KERNEL adopt_patches(Distances RESTRICT distances, GLOBAL Tour *tours, GLOBAL City *RESTRICT spares,
                      GLOBAL u64 *RESTRICT lengths, GLOBAL const Proposal *RESTRICT proposals,
-                     GLOBAL const int *RESTRICT scores, GLOBAL u64 *RESTRICT efforts, int most,
+                     GLOBAL const int *RESTRICT scores, GLOBAL u32 *RESTRICT efforts, int most,
                      int colonies, int ants, int first, int count) {
     JOIN_TEAM(team);
     TEAM_ARRAY(Pieces, pieces, 1);

@@ -68,7 +68,7 @@ KERNEL breed(Distances RESTRICT distances, GLOBAL const Neighbour *RESTRICT neig
              GLOBAL const Tour *RESTRICT tours, GLOBAL const u64 *RESTRICT lengths,
              GLOBAL int *RESTRICT all_counters, GLOBAL const int *RESTRICT rises,
              GLOBAL Proposal *RESTRICT proposals, GLOBAL int *RESTRICT scores,
-             GLOBAL u64 *RESTRICT efforts, u64 seed, u64 step, int islands, int population,
+             GLOBAL u32 *RESTRICT efforts, u64 seed, u64 step, int islands, int population,
              int first, int count) {
     JOIN_TEAM(team);
     TEAM_ARRAY(Pieces, pieces, 1);
@@ -97,7 +97,7 @@ KERNEL breed(Distances RESTRICT distances, GLOBAL const Neighbour *RESTRICT neig
 KERNEL adopt_children(Distances RESTRICT distances, GLOBAL Tour *tours,
                       GLOBAL City *RESTRICT spares, GLOBAL u64 *RESTRICT lengths,
                       GLOBAL int *RESTRICT all_counters, GLOBAL const Proposal *RESTRICT proposals,
-                      GLOBAL const int *RESTRICT scores, GLOBAL u64 *RESTRICT efforts, int most,
+                      GLOBAL const int *RESTRICT scores, GLOBAL u32 *RESTRICT efforts, int most,
                       int population, int first, int count) {
     JOIN_TEAM(team);
     TEAM_ARRAY(Pieces, pieces, 1);

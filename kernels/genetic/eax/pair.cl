@@ -115,7 +115,7 @@ INLINE void walk_from(Walk *walk, int place) {
 // Leaves a cycle, as the ports of its edges of A, in each child's proposal. Spare ones are empty.
 KERNEL pair_parents(GLOBAL const Tour *RESTRICT tours, GLOBAL u8 *RESTRICT all_marks,
                     GLOBAL City *RESTRICT spares, GLOBAL Proposal *RESTRICT proposals,
-                    GLOBAL int *RESTRICT unshared, GLOBAL u64 *RESTRICT efforts, u64 seed, u64 step,
+                    GLOBAL int *RESTRICT unshared, GLOBAL u32 *RESTRICT efforts, u64 seed, u64 step,
                     int islands, int population, int first, int count) {
     JOIN_TEAM(team);
     TEAM_ARRAY(int, path, LONGEST_PATH);

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from numpy import float32, int32, uint64
 
 from acotui.devices.info import DeviceInfo
-from acotui.devices.teams import WIDEST_TEAM, TeamShape, resident_teams
+from acotui.devices.teams import WIDEST_TEAM, TeamShape, cores_worth, resident_teams
 from acotui.errors import InputError
 from acotui.problems.cities import narrowed
 from acotui.profiling.work import Work
@@ -48,7 +48,7 @@ def _plan(options: AcoOptions, job: Job, device: DeviceInfo, tours: int, team: T
 
 def resolve(options: AcoOptions, job: Job, device: DeviceInfo) -> AcoOptions:
     check_solvable(job.cities)
-    cities, cores = job.cities.size, sizes.cores_worth(device)
+    cities, cores = job.cities.size, cores_worth(device)
     usual = sizes.power_of_two(cores * _CITIES_PER_CORE / cities, 4, min(128, max(32, 4 * cores)))
     filling = _USUAL_ANTS_PER_COLONY * (options.colonies or usual), 3 * resident_teams(device)
     ants = options.ants or min(max(*filling, cities // 8), MOST_ROUND_ANTS)

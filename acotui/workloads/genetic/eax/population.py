@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from numpy import int32, uint64
 
 from acotui.devices.info import DeviceInfo
+from acotui.devices.teams import cores_worth
 from acotui.problems.cities import Integers, narrowed
 from acotui.workloads.genetic.eax import counts
 from acotui.workloads.genetic.eax.plan import CHILDREN, KERNEL_FILES, Plan
@@ -36,7 +37,7 @@ def _plan(job: Job, device: DeviceInfo, islands: int, population: int, migration
 
 def resolve(options: GeneticOptions, job: Job, device: DeviceInfo) -> GeneticOptions:
     check_solvable(job.cities)
-    islands, cores = options.islands or 1, sizes.cores_worth(device)
+    islands, cores = options.islands or 1, cores_worth(device)
 
     def needs(population: int) -> dict[str, Shape]:
         return _plan(job, device, islands, population, options.migration).buffers()

@@ -1,0 +1,139 @@
+"""A solve on the device: its rounds, queued in batches, and its searches for a negative cycle."""
+
+from collections.abc import Iterator
+from time import perf_counter
+
+import numpy as np
+from numpy import int32, uint32
+
+from acotui.errors import WrongAnswerError
+from acotui.problems.cities import Integers
+from acotui.problems.graphs.graph import Graph
+from acotui.problems.graphs.paths import weight_of_cycle
+from acotui.workloads.efforts import Efforts
+from acotui.workloads.meter import Meter
+from acotui.workloads.paths import arcs
+from acotui.workloads.paths.single.counts import Counts
+from acotui.workloads.paths.single.plan import EFFORTS, ENTRIES, KERNEL_FILES, Plan, X
+from acotui.workloads.slicer import next_slice
+
+_NOBODY = 2**32 - 1
+_FEWEST_ROUNDS, _FIRST_SEARCH = 4, 8
+
+
+class Rounds:
+    def __init__(
+        self, plan: Plan, graph: Graph, source: int | None, width: int, meter: Meter
+    ) -> None:
+        """With no source, every vertex is one."""
+        self._plan, self._graph, self._meter = plan, graph, meter
+        self.buffers = buffers = meter.allocate_all(plan.buffers())
+        arcs.upload(meter, graph, buffers["offsets"], buffers["arcs"])
+        if plan.method == "dijkstra":
+            lightest = arcs.over_arcs(graph, np.minimum)
+            lightest[np.diff(graph.offsets) == 0] = graph.weights.max(initial=0)
+            meter.write(buffers["lightest"], lightest)
+
+        defines = plan.defines(meter.device.team)
+        bind = meter.binder(meter.device.build(KERNEL_FILES, defines), buffers)
+        self._start = bind(
+            "start_solve", "teams", "distances parents lists stamps ledger frontiers"
+        )
+        self._relax = bind(
+            "relax_round",
+            "vertices",
+            "offsets arcs lightest distances parents lists stamps chunks ledger frontiers efforts",
+        )
+        self._take_stock = bind("take_stock", "teams", "distances ledger")
+        self._jump = bind("jump_back", "teams", "parents ancestors") if plan.sizes.lowest else None
+        counts = Counts(plan, bool(defines["LOOKS_FIRST"]), meter.tariff())
+        self._round_work, self._jump_work = counts.round(), counts.jump_back()
+        self._start_work, self._stock_work = counts.start_solve(), counts.take_stock()
+        self.efforts = Efforts(
+            meter,
+            buffers["efforts"],
+            EFFORTS,
+            lambda counted: self._relax.add_counted(counts.efforts(counted)),
+        )
+        self._width = plan.sizes.distance_type.type(width)
+        self._source = uint32(_NOBODY if source is None else source)
+        self._batches = int32(X("BATCHES", 2000 if meter.device.team.size == 1 else 12))
+        self._firsts = [int32(each * plan.launch_teams) for each in range(plan.launches)]
+        # The rounds that fit in a short spell.
+        self._allowance: float = _FEWEST_ROUNDS
+        # Of the last solve.
+        self.rounds = self.reached = self.digest = 0
+        self.cycle: Integers | None = None
+        self._warm_up()
+
+    def _warm_up(self) -> None:
+        """Some drivers compile at the first launch. The ledger is empty, so the round does nothing."""
+        self._queue(range(1))
+        self._start(self._plan.stream_teams, self._start_work, self._width, self._source)
+        self._find_cycle()
+
+    def _queue(self, rounds: range) -> np.void:
+        """Waits for them, and gives the ledger's entry after the last."""
+        relax, teams, work = self._relax, self._plan.launch_teams, self._round_work
+        for number in rounds:
+            for first in self._firsts:
+                relax(teams, work, self._width, self._batches, uint32(number), first)
+        self._take_stock(self._plan.stream_teams, self._stock_work, uint32(rounds.stop))
+        entry: np.void = self._meter.read(self.buffers["ledger"])[rounds.stop % ENTRIES]
+        return entry
+
+    def _has_work(self, entry: np.void) -> bool:
+        has_chunks = entry["chunks"] and self._plan.method != "bellman-ford"
+        return bool(entry["listed"] or entry["piled"] or entry["piled_before"] or has_chunks)
+
+    def solve(self, gently: bool = False) -> Iterator[float]:
+        """Yields the share of the vertices that are reached, whenever it has waited for the device.
+
+        The host cannot know how many rounds there will be, so it queues about as many as last time.
+        """
+        self._start(self._plan.stream_teams, self._start_work, self._width, self._source)
+        expected, done, next_search = self.rounds, 0, _FIRST_SEARCH
+        while True:
+            wanted = (
+                expected + 1 - done if done < expected else max(_FEWEST_ROUNDS, done - expected)
+            )
+            count = min(1 + done // 32 if gently else wanted, int(self._allowance))
+            if self._jump:
+                count = min(count, next_search - done)
+            started, entry = perf_counter(), self._queue(range(done, done + count))
+            fitting = next_slice(count, perf_counter() - started)
+            # A short batch that took no time says nothing against longer ones.
+            self._allowance = max(1, fitting, self._allowance * (fitting >= 2 * count))
+            done, is_over = done + count, not self._has_work(entry)
+            self.cycle = None
+            if self._jump and (is_over or done == next_search):
+                self.cycle, next_search = self._find_cycle(), 2 * next_search
+            if is_over or self.cycle is not None:
+                self.rounds, self.reached = int(entry["rounds"]), int(entry["reached"])
+                self.digest = int(entry["digest"]) if self.cycle is None else -1
+                return
+            if done > 16 * (self._graph.size + self._graph.arcs) + 1024:
+                raise WrongAnswerError("the device goes on finding shorter paths for ever")
+            yield min(int(entry["reached"]) / self._graph.size, 0.99)
+
+    def _find_cycle(self) -> Integers | None:
+        """Where improvements race, parents can make a cycle that is not negative."""
+        if not self._jump:
+            return None
+        size, jumps = self._graph.size, self._graph.size.bit_length()
+        for jump in range(jumps):
+            self._jump(self._plan.stream_teams, self._jump_work, uint32(jump))
+        ancestors = self._meter.read(self.buffers["ancestors"]).reshape(2, size)[(jumps - 1) % 2]
+        if not len(on_cycles := np.unique(ancestors[ancestors < size])):
+            return None
+        parents, seen = self._meter.read(self.buffers["parents"]), set()
+        for start in on_cycles.tolist():
+            backward, vertex = [], start
+            while vertex < size and vertex not in seen:
+                seen.add(vertex)
+                backward.append(vertex)
+                vertex = int(parents[vertex])
+            cycle = np.array(backward[::-1], np.int64)
+            if backward and (weight_of_cycle(self._graph, cycle) or 0) < 0:
+                return cycle
+        return None

@@ -1,0 +1,40 @@
+// A graph in compressed sparse rows: the arcs of vertex v are those from offsets[v] to
+// offsets[v + 1]. The host defines VERTICES, DISTANCE_BITS, the type Weight, and UNREACHED, which
+// is past any distance and leaves room to add to it.
+
+#include "portable.h"
+
+typedef PASTE(i, DISTANCE_BITS) Distance;
+
+typedef struct ALIGNED(8) {
+    u32 vertex;  // at its other end
+    Weight weight;
+} Arc;
+
+// Reads what other teams may be changing. An old value costs work, and never an answer.
+// For a race detector, the host can make it an atomic.
+#ifdef PEEK_ATOMICALLY
+#define peek(address) global_atomic_add(address, 0)
+#elif defined(__CUDACC__)
+#define peek(address) __ldcg(address)
+#else
+#define peek(address) (*(volatile GLOBAL const Distance *)(address))
+#endif
+
+// The part of so many things that falls to one of so many teams.
+typedef struct {
+    u32 at;
+    u32 end;
+} Share;
+
+INLINE Share share_of(u32 count, int team, int teams) {
+    u32 each = (count + teams - 1) / teams, start = min(count, team * each);
+    Share share = {start, min(count, start + each)};
+    return share;
+}
+
+// Sums of these stand for a whole set of distances, when a solve is compared with the first.
+INLINE u32 digest(u32 vertex, Distance distance) {
+    u32 mixed = ((u32)distance + (u32)((i64)distance >> 32) * 0x85ebca6bu) ^ vertex * 0x9e3779b1u;
+    return (mixed ^ mixed >> 15) * 0x2c1b3c6du;
+}
