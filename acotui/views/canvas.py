@@ -109,6 +109,12 @@ def inside_frame(width: int, height: int) -> tuple[int, int]:
 def framed(
     canvas: Canvas, labels: Mapping[int, str], ticks: Mapping[float, str], palette: Palette
 ) -> list[Line]:
+    return in_frame(canvas.lines(), labels, ticks, palette)
+
+
+def in_frame(
+    rows: list[Line], labels: Mapping[int, str], ticks: Mapping[float, str], palette: Palette
+) -> list[Line]:
     """With labels by row on its left, and by their share of the way across under it."""
     lines = [
         [
@@ -116,12 +122,10 @@ def framed(
             span("┤" if row in labels else "│", palette.border),
             *drawn,
         ]
-        for row, drawn in enumerate(canvas.lines())
+        for row, drawn in enumerate(rows)
     ]
-    return [
-        *lines,
-        [span(" " * (_LABEL_WIDTH + 1) + axis(ticks, canvas.width // 2), palette.muted)],
-    ]
+    under = axis(ticks, Segment.get_line_length(rows[0]))
+    return [*lines, [span(" " * (_LABEL_WIDTH + 1) + under, palette.muted)]]
 
 
 def column_width(bins: int, width: int) -> int:

@@ -4,11 +4,10 @@ from acotui.problems.cities import EXPLICIT, GREAT_CIRCLE, Cities
 from acotui.runs.state import RunState
 from acotui.views import units
 from acotui.views.palette import Palette
-from acotui.views.text import Line, fitted, paragraph, span
+from acotui.views.text import Line, paragraph, shortened, span
 
 _KINDS = {GREAT_CIRCLE: "great circles", EXPLICIT: "the matrix's distances"}
 _MOST_NAMES = 30
-_LONGEST_NAME = 40
 
 
 def distance_note(cities: Cities) -> str | None:
@@ -23,7 +22,7 @@ def input_lines(state: RunState, palette: Palette, width: int) -> list[Line]:
     cities, lines = state.spec.cities, []
     if cities.names and state.best and state.ending:
         shown = [cities.names[city] for city in state.best.order[:_MOST_NAMES].tolist()]
-        stops = [fitted(name, _LONGEST_NAME).rstrip() for name in shown]
+        stops = [shortened(name) for name in shown]
         more = cities.size - len(stops)
         last = f"{more:,} more; --out writes them all" if more else stops[0]
         lines += paragraph(" → ".join([*stops, last]), palette.text, width)

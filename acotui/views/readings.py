@@ -4,10 +4,10 @@ import numpy as np
 
 from acotui.runs.state import RunState
 from acotui.views import units
-from acotui.views.canvas import Canvas, column_rows, column_width
+from acotui.views.canvas import Canvas, column_rows, column_width, in_frame, inside_frame
 from acotui.views.palette import Palette
 from acotui.views.text import Line, flowed, span
-from acotui.workloads.readings import Dots, Figure, Histogram
+from acotui.workloads.readings import Bars, Dots, Figure, Histogram
 
 _GAP = "  "
 
@@ -19,6 +19,11 @@ def _figure(figure: Figure, state: RunState, palette: Palette) -> Line:
         return [
             span(value, palette.text, bold=True),
             span(f" {figure.name}/s", palette.muted),
+        ]
+    if figure.kind == "ratio":
+        return [
+            span(f"{figure.name} ", palette.muted),
+            span(units.ratio(figure.value), palette.text),
         ]
     value = units.percent(figure.value) if figure.kind == "share" else f"{figure.value:,}"
     return [span(f"{figure.name} ", palette.muted), span(value, palette.text)]
@@ -35,9 +40,11 @@ def captions(state: RunState, palette: Palette) -> tuple[Line, Line]:
     chart = state.readings.chart
     title = [span(chart.title if chart else "", palette.text, bold=True)]
     legend = []
+    if isinstance(chart, Bars):
+        title.append(span(f" in {chart.counted}", palette.muted))
     if isinstance(chart, Dots) and chart.mark_means:
         legend = [span(f"• {chart.mark_means}", palette.good)]
-    for caption, kind in ((title, "share"), (legend, "number")):
+    for caption, kind in ((title, "share"), (legend, "number"), (legend, "ratio")):
         for line in figure_lines(state, palette, 0, kind):
             caption += [span(_GAP if caption else "", palette.text), *line]
     return title, legend
@@ -51,6 +58,8 @@ def readings_panel(state: RunState, palette: Palette, width: int, height: int) -
         return rates
     if isinstance(chart, Histogram):
         return rates + _histogram(chart, state, palette, width, rows)
+    if isinstance(chart, Bars):
+        return rates + _bars(chart, palette, width, rows)
     return rates + _dots(chart, state, palette, width, rows)
 
 
@@ -69,6 +78,16 @@ def _histogram(
     low, high = _length(state, chart.shortest), _length(state, chart.longest)
     axis = low if high == low else f"{low} " + high.rjust(len(bars[0]) - len(low) - 1)
     return [*lines, [span(axis, palette.muted)]]
+
+
+def _bars(chart: Bars, palette: Palette, width: int, rows: int) -> list[Line]:
+    columns = inside_frame(width, rows)[0]
+    counts = np.array(chart.counts)
+    # A column has the largest of its bars, so the peak is always there.
+    heights = np.maximum.reduceat(counts, np.arange(columns) * len(counts) // columns)
+    drawn = [[span(row, palette.series[1])] for row in column_rows(heights, columns, rows)]
+    ticks = {0.0: "1", 1.0: f"{chart.things:,}"} if chart.things > 1 else {0.5: "1"}
+    return in_frame(drawn, {0: units.compact(int(counts.max()))}, ticks, palette)
 
 
 def _dots(chart: Dots, state: RunState, palette: Palette, width: int, rows: int) -> list[Line]:

@@ -5,6 +5,7 @@ from acotui.runs.state import RunState
 from acotui.views import evidence, kernels, roofline, sensors, summary, times, units
 from acotui.views.inputs import input_lines
 from acotui.views.palette import Palette
+from acotui.views.paths import MOST_STOPS, answer_lines, method_text
 from acotui.views.readings import figure_lines
 from acotui.views.text import Line, bar, paragraph, span
 
@@ -33,9 +34,13 @@ def run_report(state: RunState, palette: Palette, width: int, live: bool) -> lis
         if live and (share := _share_done(state)) is not None:
             standing += [*bar(share, 16, colour, palette.border), span("  ", colour)]
         standing.append(span(summary.pace(state), palette.text))
-    lines = [summary.title(state, palette), standing, summary.best_tour(state, palette)]
-    lines += input_lines(state, palette, width)
-    lines += figure_lines(state, palette, width, "total", "share", "number")
+    lines = [summary.title(state, palette), standing]
+    if state.spec.of_graph:
+        lines += answer_lines(state, palette, width, 0 if live else MOST_STOPS)
+        lines += paragraph(method_text(state), palette.muted, width)
+    else:
+        lines += [summary.best_tour(state, palette), *input_lines(state, palette, width)]
+    lines += figure_lines(state, palette, width, "total", "share", "number", "ratio")
     if shape := state.spec.shape:
         lines += paragraph(f"tuned shape: {shape}", palette.muted, width)
     lines += sensors.sensor_lines(state, palette, width)

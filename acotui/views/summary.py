@@ -7,6 +7,7 @@ from acotui.runs.state import RunState
 from acotui.views import units
 from acotui.views.devices import device_label
 from acotui.views.palette import Palette
+from acotui.views.paths import distance_text, graph_size
 from acotui.views.text import Line, bar, centred, fitted, large, span
 from acotui.workloads.registry import workload_named
 
@@ -32,7 +33,7 @@ def steps_done(state: RunState) -> str:
     clock, noun = state.clock, workload_named(state.spec.workload).step_name
     if not clock.steps and clock.fraction:
         return f"about {clock.fraction:.0%} of the first {noun}"
-    return f"{clock.steps:,} {noun}{'' if clock.steps == 1 else 's'}"
+    return units.counted(clock.steps, noun)
 
 
 def pace(state: RunState) -> str:
@@ -55,10 +56,11 @@ def best_tour(state: RunState, palette: Palette, with_optimum: bool = True) -> L
 
 def title(state: RunState, palette: Palette) -> Line:
     spec = state.spec
+    size = graph_size(spec.graph) if spec.of_graph else f"{spec.cities.size:,} cities"
     return [
         span(f"{workload_named(spec.workload).title} on ", palette.text),
-        span(spec.cities.name, palette.text, bold=True),
-        span(f" ({spec.cities.size:,} cities)  ", palette.muted),
+        span(spec.problem.name, palette.text, bold=True),
+        span(f" ({size})  ", palette.muted),
         device_label(spec.device, palette),
     ]
 
@@ -92,20 +94,41 @@ def replay_bar(replay: Replay, palette: Palette, width: int) -> Line:
     return progress + status_bar(replay.state, palette, width - _REPLAY_WIDTH - 1, words)
 
 
-def figures(state: RunState, palette: Palette, width: int) -> list[Line]:
-    """The best length in digits that read from across a room, beside the time of a step."""
-    if state.best is None:
-        return []
-    cities, noun = state.spec.cities, workload_named(state.spec.workload).step_name
-    gap = cities.gap_percent(state.best.length)
+def _tour_figure(state: RunState, length: int) -> tuple[str, str]:
+    cities = state.spec.cities
+    gap = cities.gap_percent(length)
     above = (
         "" if gap is None else f", {units.gap(gap)}" + (f" over {cities.optimum:,}" if gap else "")
     )
-    time, _, unit = (units.duration(state.ms_per_step) if state.ms_per_step else "").partition(" ")
-    length = units.tour_length(cities.in_input_units(state.best.length))
     above += f", in {cities.unit}" if cities.unit else ""
+    return units.tour_length(cities.in_input_units(length)), f"best tour{above}"
+
+
+def _main_figure(state: RunState) -> tuple[str, str] | None:
+    """Its digits, and what they are."""
+    if state.best:
+        return _tour_figure(state, state.best.length)
+    if found := state.paths:
+        for distance, name in (
+            (found.cycle_weight, "weight of the negative cycle"),
+            (found.path_length, "length of the path"),
+            (found.farthest, "farthest distance"),
+        ):
+            if distance is not None:
+                return distance_text(state.spec.graph, distance), name
+    elif state.spec.of_graph and state.clock.fraction:
+        return f"{100 * state.clock.fraction:.0f}", "% of the first solve, about"
+    return None
+
+
+def figures(state: RunState, palette: Palette, width: int) -> list[Line]:
+    """The answer in digits that read from across a room, beside the time of a step."""
+    if (figure := _main_figure(state)) is None:
+        return []
+    (length, name), noun = figure, workload_named(state.spec.workload).step_name
+    time, _, unit = (units.duration(state.ms_per_step) if state.ms_per_step else "").partition(" ")
     split, colour = width * 5 // 8, palette.of_device(state.spec.device)
-    captions = fitted(f"best tour{above}", split) + (f"{unit} per {noun}" if unit else "")
+    captions = fitted(name, split) + (f"{unit} per {noun}" if unit else "")
     rows = zip(large(length), large(time), strict=True)
     return [
         [],

@@ -13,6 +13,7 @@ from acotui.printable import printable
 Line = list[Segment]
 
 EIGHTHS = " ▁▂▃▄▅▆▇█"
+_LONGEST_NAME = 40
 _LARGE_DIGITS = [
     "╭─╮ ╶╮  ╭─╮ ╶─╮ ╷ ╷ ╭─╴ ╭─╴ ╶─╮ ╭─╮ ╭─╮ ",
     "│ │  │  ╭─╯  ─┤ ╰─┤ ╰─╮ ├─╮   │ ├─┤ ╰─┤ ",
@@ -35,6 +36,10 @@ def fitted(text: str, width: int) -> str:
     if cell_len(text) > width > 0:
         return set_cell_size(text, width - 1) + "…"
     return set_cell_size(text, max(width, 0))
+
+
+def shortened(name: str) -> str:
+    return fitted(name, _LONGEST_NAME).rstrip()
 
 
 def wrapped(text: str, width: int) -> list[str]:
@@ -90,6 +95,8 @@ def large(number: str) -> list[str]:
     def glyph(character: str, row: int) -> str:
         if character.isdigit():
             return _LARGE_DIGITS[row][4 * int(character) :][:3]
+        if character == "-":
+            return "─" if row == 1 else " "
         return character if row == 2 else " "
 
     return ["".join(glyph(character, row) for character in number) for row in range(3)]

@@ -53,6 +53,8 @@ def size(count: int | None) -> str:
 
 def compact(value: float) -> str:
     """For an axis or a narrow column: 950, 17.2k, 1.30M."""
+    if value < 0:
+        return "-" + compact(-value)
     for suffix, unit in (("T", 1e12), ("G", 1e9), ("M", 1e6), ("k", 1e3)):
         if value >= 0.9995 * unit:
             return significant(value / unit) + suffix
@@ -61,10 +63,18 @@ def compact(value: float) -> str:
     return f"{value:.0f}" if float(value).is_integer() else significant(value)
 
 
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
 def decade(power: int) -> str:
     if not 0 <= power < 18:
         return f"{10.0**power:g}"
     return f"{10 ** (power % 3)}{('', 'k', 'M', 'G', 'T', 'P')[power // 3]}"
+
+
+def ratio(value: float) -> str:
+    return f"{significant(value)}×"
 
 
 def percent(share: float) -> str:
@@ -72,7 +82,7 @@ def percent(share: float) -> str:
 
 
 def tour_length(length: float, unit: str | None = None) -> str:
-    is_long = 1e6 <= length < 1e15
+    is_long = 1e6 <= abs(length) < 1e15
     digits = format(length, "," if isinstance(length, int) else ",.0f" if is_long else ",.7g")
     return f"{digits} {unit}" if unit else digits
 
