@@ -32,7 +32,7 @@ import acotui
 from acotui.problems.inputs import load
 from acotui.runs.controls import Controls
 from acotui.runs.messages import Improved
-from acotui.runs.outputs import save_tour
+from acotui.runs.outputs import save_answer
 from acotui.runs.record import read_record
 from acotui.runs.run import Run
 from acotui.runs.spec import make_spec
@@ -272,11 +272,11 @@ def test_writing_a_tour_harms_nothing_else(tmp_path):
     state = read_record(FIXTURES / "version_1.rec")
     private, log = tmp_path / "private.tour", tmp_path / "log"
     private.touch(0o600)
-    save_tour(state, private)
+    save_answer(state, private)
     assert (private.stat().st_mode & 0o777, acotui.length(KITE, private)) == (0o600, 6600)
     log.write_text("earlier\n")
     with log.open("a") as stream:
-        save_tour(state, Path(f"/dev/fd/{stream.fileno()}"))
+        save_answer(state, Path(f"/dev/fd/{stream.fileno()}"))
     assert log.read_text() == "earlier\n" + private.read_text()
 
 

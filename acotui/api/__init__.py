@@ -11,7 +11,7 @@ from acotui.experiments.ladder import Ladder
 from acotui.experiments.studies.study import Study
 from acotui.experiments.sweep import Sweep
 from acotui.experiments.tuning import Tuning
-from acotui.runs.result import Result
+from acotui.runs.result import PathsResult, Result, TourResult
 
 __all__ = [
     "Checkup",
@@ -19,10 +19,12 @@ __all__ = [
     "DeviceInfo",
     "Difference",
     "Ladder",
+    "PathsResult",
     "Result",
     "RunError",
     "Study",
     "Sweep",
+    "TourResult",
     "Tuning",
     "check",
     "compare",

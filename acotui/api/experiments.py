@@ -19,7 +19,7 @@ from acotui.problems import DEFAULT_INPUT
 from acotui.problems.inputs import Input
 from acotui.problems.paths import user_path
 from acotui.runs.attended import attend
-from acotui.runs.outputs import check_outputs, save_tour
+from acotui.runs.outputs import check_outputs, save_answer
 
 
 def _check(order: Order, report: File | None, *others: Path | None) -> None:
@@ -67,7 +67,7 @@ def compare(
         race = new_race(machines, order, tolerance)
         _conduct(race, report, lambda state: on_progress and on_progress(comparison_of(state)))
     if out:
-        save_tour(best_state(race.state), user_path(out))
+        save_answer(best_state(race.state), user_path(out))
     return comparison_of(race.state)
 
 

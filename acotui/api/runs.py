@@ -3,19 +3,26 @@
 import warnings
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, overload
 
 from numpy.typing import ArrayLike
 
 from acotui.api.arguments import Device, File, Hosts, machines_for, names_of, path_of
 from acotui.devices.info import DeviceInfo
 from acotui.errors import DeviceError, InputError
-from acotui.problems import DEFAULT_INPUT
+from acotui.problems.graphs.inputs import GraphInput
 from acotui.problems.inputs import Input, load
 from acotui.problems.tours import order_of
 from acotui.runs.attended import attend, start_run
-from acotui.runs.outputs import save_tour
-from acotui.runs.result import Result, failure_of, result_of
+from acotui.runs.outputs import save_answer
+from acotui.runs.result import (
+    MOST_VERTICES_RETURNED,
+    PathsResult,
+    Result,
+    TourResult,
+    failure_of,
+    result_of,
+)
 from acotui.runs.run import Run
 
 
@@ -43,9 +50,33 @@ def list_devices(
         return [machines.measure(device) if measure else device for device in devices]
 
 
+@overload
+def run(
+    workload: Literal["sssp", "apsp"],
+    input: GraphInput | None = None,
+    *,
+    on_progress: Callable[[PathsResult], object] | None = None,
+    **keywords: Any,
+) -> PathsResult: ...
+
+
+@overload
+def run(
+    workload: Literal["aco", "ga", "2opt"],
+    input: Input | None = None,
+    *,
+    on_progress: Callable[[TourResult], object] | None = None,
+    **keywords: Any,
+) -> TourResult: ...
+
+
+@overload
+def run(workload: str, input: Input | GraphInput | None = None, **keywords: Any) -> Result: ...
+
+
 def run(
     workload: str,
-    input: Input = DEFAULT_INPUT,
+    input: Input | GraphInput | None = None,
     *,
     device: Device | None = None,
     seed: int | None = None,
@@ -54,7 +85,7 @@ def run(
     target: float | None = None,
     out: File | None = None,
     record: File | None = None,
-    on_progress: Callable[[Result], object] | None = None,
+    on_progress: Callable[[Any], object] | None = None,
     on: Hosts = (),
     launcher: str | None = None,
     remote_acotui: str | None = None,
@@ -66,7 +97,15 @@ def run(
     wanted = None if device is None else names_of([device])[0]
     with machines_for(on, launcher, remote_acotui, [device]) as machines:
         started = start_run(
-            machines, workload, input, wanted, controls, options, out_path, record_path
+            machines,
+            workload,
+            input,
+            wanted,
+            controls,
+            options,
+            out_path,
+            record_path,
+            MOST_VERTICES_RETURNED,
         )
         return _finish(started, out_path, on_progress)
 
@@ -82,7 +121,7 @@ def _finish(
         result = result_of(started.state)
         try:
             if out_path:
-                save_tour(started.state, out_path)
+                save_answer(started.state, out_path)
         except InputError as error:
             raise RunError(str(error), result) from None
     if result.error:

@@ -47,11 +47,11 @@ def _report_on(session: Session, out: Path | None) -> None:
     best, experiment = session.best, session.experiment
     if experiment and experiment.has_findings:
         from acotui.cli.experiment_commands import print_outcome
-        from acotui.runs.outputs import save_tour
+        from acotui.runs.outputs import save_answer
 
         try:
             if best and out:
-                save_tour(best, out)
+                save_answer(best, out)
         finally:
             print_outcome(experiment.state, as_json=False)
     elif best:

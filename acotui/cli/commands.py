@@ -8,13 +8,12 @@ from acotui.cli import output
 from acotui.cli.flags import MACHINE_FLAGS
 from acotui.devices.inventory import Inventory
 from acotui.errors import DeviceError
-from acotui.problems import DEFAULT_INPUT
 from acotui.problems.inputs import load
 from acotui.problems.tours import order_of
 from acotui.runs.attended import attend, start_run
 from acotui.runs.controls import Controls
 from acotui.runs.machines import Machines
-from acotui.runs.outputs import save_tour
+from acotui.runs.outputs import save_answer
 from acotui.runs.remote.relay import serve
 from acotui.runs.remote.route import routes_to
 from acotui.runs.result import failure_of, summary_of
@@ -47,7 +46,7 @@ def _live_lines(state: RunState, width: int) -> list[Line]:
 
 def run(
     workload: str,
-    source: str | None,
+    input: str | None,
     device: str | None,
     out: Path | None,
     record: Path | None,
@@ -56,9 +55,8 @@ def run(
     **options: Any,
 ) -> None:
     controls = {name: options.pop(name) for name in Controls.__struct_fields__}
-    source = DEFAULT_INPUT if source is None else source
     with machines_from(options) as machines:
-        started = start_run(machines, workload, source, device, controls, options, out, record)
+        started = start_run(machines, workload, input, device, controls, options, out, record)
         try:
             with output.live_progress(_live_lines) as show_progress:
                 attend(started, show_progress)
@@ -69,16 +67,17 @@ def run(
 
 
 def conclude(state: RunState, out: Path | None, as_json: bool, evidence: bool = False) -> None:
-    """The tour is saved and the result printed, even if the other fails."""
+    """The answer is saved and the result printed, even if the other fails."""
     try:
         if out:
-            save_tour(state, out)
+            save_answer(state, out)
     finally:
         output.print_run(state, as_json, evidence)
     if state.error:
         raise DeviceError(failure_of(state))
-    if state.ending == "seconds" and not state.best:
-        output.print_notice("the time was up before the first tour; give it more, or --steps 1")
+    if state.ending == "seconds" and not state.has_answer:
+        first = "solve" if state.spec.of_graph else "tour"
+        output.print_notice(f"the time was up before the first {first}; give it more, or --steps 1")
 
 
 def devices(measure: bool, device: str | None, as_json: bool, **flags: Any) -> None:

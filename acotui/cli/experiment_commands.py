@@ -14,7 +14,7 @@ from acotui.experiments.experiment import Experiment
 from acotui.experiments.starts import Order, new_checker, new_ladder, new_race, new_sweep, new_tuner
 from acotui.runs.attended import attend
 from acotui.runs.controls import Controls
-from acotui.runs.outputs import check_outputs, save_tour
+from acotui.runs.outputs import check_outputs, save_answer
 from acotui.views.experiments.findings import findings_lines, progress_line, table_pieces
 from acotui.views.experiments.reports import State, findings_of, headway_of, outcome_of
 from acotui.views.exports.prometheus import prometheus_text
@@ -78,7 +78,7 @@ def conduct(
 
 def compare(
     workload: str,
-    source: str | None,
+    input: str | None,
     device: Sequence[str],
     tolerance: float | None,
     out: Path | None,
@@ -87,14 +87,14 @@ def compare(
     **flags: Any,
 ) -> None:
     with machines_from(flags) as machines:
-        order = _order(workload, [source], device, flags, report)
+        order = _order(workload, [input], device, flags, report)
         order.check_outputs(out, report)
         race = new_race(machines, order, tolerance)
         try:
             conduct(race, report, as_json)
         finally:
             if out:
-                save_tour(best_state(race.state), out)
+                save_answer(best_state(race.state), out)
 
 
 def sweep(
@@ -121,7 +121,7 @@ def sweep(
 
 def tune(
     workload: str,
-    source: str | None,
+    input: str | None,
     device: str | None,
     forget: bool,
     report: Path | None,
@@ -129,7 +129,7 @@ def tune(
     **flags: Any,
 ) -> None:
     with machines_from(flags) as machines:
-        order = _order(workload, [source], [device], flags, report)
+        order = _order(workload, [input], [device], flags, report)
         order.check_outputs(report)
         tuner = new_tuner(machines, order)
         if forget:
@@ -138,10 +138,10 @@ def tune(
 
 
 def ladder(
-    source: str | None, device: str | None, report: Path | None, as_json: bool, **flags: Any
+    input: str | None, device: str | None, report: Path | None, as_json: bool, **flags: Any
 ) -> None:
     with machines_from(flags) as machines:
-        order = _order("aco", [source], [device], flags, report)
+        order = _order("aco", [input], [device], flags, report)
         order.check_outputs(report)
         conduct(new_ladder(machines, order), report, as_json)
 

@@ -18,6 +18,10 @@ INPUT_HELP = (
     "name, a sample (ant, archipelago, galaxy, sunflower) or a generator (random:N, clustered:N, "
     "circle:N, grid:N)."
 )
+GRAPH_HELP = (
+    "INPUT is a graph file (DIMACS .gr, Matrix Market, an edge list or CSV, compressed or not), "
+    "- for standard input, or a generator (mesh:SIDE, rmat:SCALE)."
+)
 
 
 def call(name: str, /, *arguments: Any, **flags: Any) -> None:
@@ -60,8 +64,9 @@ def report_flag(formats: str = ".md, .csv, .json or .html") -> click.Option:
     return click.Option(["--report"], type=FILE, metavar="FILE", help=text)
 
 
-def out_flag() -> click.Option:
-    return click.Option(["--out"], type=FILE, metavar="FILE", help="Write the best tour there.")
+def out_flag(of_graph: bool = False) -> click.Option:
+    text = "the distances there, as .csv, .tsv or .npy" if of_graph else "the best tour there"
+    return click.Option(["--out"], type=FILE, metavar="FILE", help=f"Write {text}.")
 
 
 def device_flag(default: str = "the likely fastest", multiple: bool = False) -> click.Option:
@@ -93,5 +98,14 @@ def machine_flags() -> list[click.Parameter]:
     ]
 
 
-def run_flags() -> list[click.Parameter]:
-    return [device_flag(), *flags_of(Controls), *machine_flags(), out_flag()]
+def fitted_to(flags: list[click.Parameter], of_graph: bool) -> list[click.Parameter]:
+    """A graph has no target. The flag stays, hidden, so that its refusal can say why."""
+    for flag in flags:
+        if of_graph and isinstance(flag, click.Option) and flag.name == "target":
+            flag.hidden = True
+    return flags
+
+
+def run_flags(of_graph: bool = False) -> list[click.Parameter]:
+    controls = fitted_to(flags_of(Controls), of_graph)
+    return [device_flag(), *controls, *machine_flags(), out_flag(of_graph)]

@@ -58,7 +58,7 @@ def print_json(value: Any) -> None:
 def print_run(state: RunState, as_json: bool, evidence: bool = False) -> None:
     if as_json:
         print_json(result_of(state))
-    elif state.best:
+    elif state.has_answer:
         print_lines(run_report(state, TERMINAL, width(), live=False))
         if evidence and state.profile:
             print_lines(evidence_report(state, state.profile, TERMINAL, width()))

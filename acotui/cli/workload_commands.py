@@ -7,10 +7,12 @@ import click
 
 from acotui.cli.flags import (
     FILE,
+    GRAPH_HELP,
     INPUT_HELP,
     call,
     device_flag,
     evidence_flag,
+    fitted_to,
     flags_of,
     json_flag,
     machine_flags,
@@ -21,6 +23,7 @@ from acotui.cli.flags import (
 )
 from acotui.runs.controls import DEFAULT_SECONDS, Controls
 from acotui.workloads.registry import WORKLOADS, workload_named
+from acotui.workloads.workload import Workload
 
 
 class _Workloads(click.Group):
@@ -28,19 +31,27 @@ class _Workloads(click.Group):
         return self.commands[workload_named(cmd_name).name]
 
 
+def _help(workload: Workload, details: str) -> str:
+    inputs = GRAPH_HELP if workload.takes_graph else INPUT_HELP
+    return (
+        f"{workload.title}. A step is one {workload.step_name}.\n\n"
+        f"{inputs} The default is {workload.default_input}. {details}"
+    )
+
+
 def _group(
     name: str,
     function: str,
     purpose: str,
     details: str,
-    params: Callable[[], list[click.Parameter]],
+    params: Callable[[bool], list[click.Parameter]],
 ) -> click.Group:
     commands = [
         click.Command(
             workload.name,
             callback=partial(call, function, workload.name),
-            params=[*flags_of(workload.options), *params(), json_flag()],
-            help=f"{workload.title}. A step is one {workload.step_name}.\n\n{INPUT_HELP} {details}",
+            params=[*flags_of(workload.options), *params(workload.takes_graph), json_flag()],
+            help=_help(workload, details),
         )
         for workload in WORKLOADS.values()
     ]
@@ -49,7 +60,7 @@ def _group(
 
 
 def _input() -> click.Argument:
-    return click.Argument(["source"], metavar="[INPUT]", required=False)
+    return click.Argument(["input"], metavar="[INPUT]", required=False)
 
 
 def _controls(**helps: str) -> list[click.Parameter]:
@@ -58,13 +69,13 @@ def _controls(**helps: str) -> list[click.Parameter]:
     return [flags_of(Controls)[0], *own]
 
 
-def _run_params() -> list[click.Parameter]:
+def _run_params(of_graph: bool) -> list[click.Parameter]:
     record = click.Option(["--record"], type=FILE, metavar="FILE", help="Keep the run there too.")
-    return [_input(), *run_flags(), record, evidence_flag()]
+    return [_input(), *run_flags(of_graph), record, evidence_flag()]
 
 
-def _compare_params() -> list[click.Parameter]:
-    return [
+def _compare_params(of_graph: bool) -> list[click.Parameter]:
+    flags = [
         _input(),
         device_flag("all", multiple=True),
         *_controls(
@@ -74,12 +85,13 @@ def _compare_params() -> list[click.Parameter]:
         ),
         tolerance_flag(2),
         *machine_flags(),
-        out_flag(),
+        out_flag(of_graph),
         report_flag(),
     ]
+    return fitted_to(flags, of_graph)
 
 
-def _sweep_params() -> list[click.Parameter]:
+def _sweep_params(_of_graph: bool) -> list[click.Parameter]:
     return [
         click.Argument(["sources"], metavar="[INPUT]...", nargs=-1),
         click.Option(
@@ -103,7 +115,7 @@ def _sweep_params() -> list[click.Parameter]:
     ]
 
 
-def _tune_params() -> list[click.Parameter]:
+def _tune_params(_of_graph: bool) -> list[click.Parameter]:
     return [
         _input(),
         device_flag(),
@@ -134,7 +146,7 @@ GROUPS = [
         "run",
         "commands.run",
         "Run a workload on one device, and profile it.",
-        f"With no --steps, --seconds or --target, the run lasts {DEFAULT_SECONDS:g} seconds.",
+        f"With no limit given, the run lasts {DEFAULT_SECONDS:g} seconds.",
         _run_params,
     ),
     _group(
@@ -155,7 +167,7 @@ GROUPS = [
         "tune",
         "experiment_commands.tune",
         "Find a device's best launch shape, and remember it.",
-        "Later runs of about that size use the shape, and say so. It never changes a tour.",
+        "Later runs of about that size use the shape, and say so. It never changes an answer.",
         _tune_params,
     ),
 ]

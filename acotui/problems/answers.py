@@ -17,7 +17,7 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _NEEDS_QUOTES = re.compile(r'[,;|"]')
 
 
-def _cell(value: object, separator: str) -> str:
+def table_cell(value: object, separator: str) -> str:
     text = _CONTROL.sub(" ", str(value)).strip()
     if is_number(text) and separator not in text:
         return text
@@ -32,7 +32,7 @@ def answer_table(cities: Cities, sheet: Sheet, order: Integers, with_tabs: bool)
     to_next = TO_NEXT + (f"_{cities.unit}" if cities.unit else "")
     # An answer can be the next input, whose answer has these columns only once.
     own: list[Sequence[object]] = [
-        [_cell(title, separator), *(_cell(column[city], separator) for city in visits)]
+        [table_cell(title, separator), *(table_cell(column[city], separator) for city in visits)]
         for title, column in zip(sheet.titles, sheet.columns, strict=True)
         if title not in (STOP, CITY_NUMBER, to_next) and (title or any(map(str, column)))
     ]
@@ -40,7 +40,10 @@ def answer_table(cities: Cities, sheet: Sheet, order: Integers, with_tabs: bool)
         [STOP, *range(1, cities.size + 1)],
         [CITY_NUMBER, *cities.labels[order].tolist()],
         *own,
-        [to_next, *(_cell(str(leg).replace(".", sheet.decimal_mark), separator) for leg in legs)],
+        [
+            to_next,
+            *(table_cell(str(leg).replace(".", sheet.decimal_mark), separator) for leg in legs),
+        ],
     ]
     rows = (separator.join(map(str, row)) for row in zip(*columns, strict=True))
     return "\n".join(rows) + "\n"

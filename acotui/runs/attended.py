@@ -7,6 +7,7 @@ from typing import Any, Protocol, TypeVar
 
 from msgspec.structs import replace
 
+from acotui.problems.graphs.inputs import GraphInput
 from acotui.problems.inputs import Input
 from acotui.runs.controls import Controls
 from acotui.runs.machines import Machines
@@ -35,14 +36,19 @@ class Ongoing(Protocol[State_co]):
 def start_run(
     machines: Machines,
     workload: str,
-    source: Input,
+    source: Input | GraphInput | None,
     device: str | None,
     controls: Mapping[str, Any],
     options: Mapping[str, Any],
     out: Path | None,
     record: Path | None,
+    table_up_to: int = 0,
 ) -> Run:
-    """Refuses what it can before it asks the drivers, which takes longest."""
+    """Refuses what it can before it asks the drivers, which takes longest.
+
+    The distances of all pairs come back for `out`, and up to `table_up_to` vertices.
+    """
+    source = workload_named(workload).default_input if source is None else source
     parsed = parse_options(workload_named(workload).options, options)
     parsed_controls = parse_options(Controls, controls)
     problem = workload_named(workload).load(source)
@@ -54,6 +60,8 @@ def start_run(
     spec = make_spec(
         workload, options, parsed_controls, problem, chosen, needs_end=True, source=source
     )
+    if spec.of_graph and (out or problem.size <= table_up_to):
+        spec = replace(spec, wants_table=True)
     if spec.origin and out and spec.origin.start == os.path.realpath(out):
         # The improved tour will take its place, so no command can start from it again.
         spec = replace(spec, origin=replace(spec.origin, start=None))

@@ -3,12 +3,14 @@
 import os
 import re
 import shutil
+from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
 from typing import IO
 
 from acotui.errors import InputError
 from acotui.problems.answers import answer_table
+from acotui.problems.graphs.answers import answer_file
 from acotui.problems.paths import STANDARD_INPUT, user_path
 from acotui.problems.tours import tour_text
 from acotui.runs.state import RunState
@@ -63,33 +65,38 @@ def unused_path(name: str, suffix: str) -> Path:
     return Path(next(name for name in names if not os.path.lexists(name)))
 
 
-def save_tour(state: RunState, path: Path) -> None:
-    """Writes the best tour, if there is one. A table's is a table too, unless it is a .tour."""
+def save_answer(state: RunState, path: Path) -> None:
+    """If there is one. The tour of a table is a table too, unless it is a .tour."""
+    ending = path.suffix.lower()
+    if state.paths:
+        write_whole(path, answer_file(state.spec.graph, state.paths, ending))
     if not state.best:
         return
-    cities, order, ending = state.spec.cities, state.best.order, path.suffix.lower()
+    cities, order = state.spec.cities, state.best.order
     if cities.sheet and ending != ".tour":
         write_whole(path, answer_table(cities, cities.sheet, order, with_tabs=ending == ".tsv"))
     else:
         write_whole(path, tour_text(cities, order))
 
 
-def write_whole(path: Path, text: str) -> None:
+def write_whole(path: Path, content: str | Iterable[bytes]) -> None:
+    pieces = [content.encode()] if isinstance(content, str) else content
     try:
         if _is_stream(path):
-            with path.open("a", encoding="utf-8") as stream:
-                stream.write(text)
+            with path.open("ab") as stream:
+                stream.writelines(pieces)
         else:
-            _replace_whole(Path(os.path.realpath(path)), text)
+            _replace_whole(Path(os.path.realpath(path)), pieces)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
 
 
-def _replace_whole(path: Path, text: str) -> None:
+def _replace_whole(path: Path, pieces: Iterable[bytes]) -> None:
     """An older file stays as it is until the new one is complete."""
     draft = path.with_name(f".acotui-{os.getpid()}.draft")
     try:
-        draft.write_text(text, encoding="utf-8")
+        with draft.open("wb") as stream:
+            stream.writelines(pieces)
         if path.exists():
             shutil.copymode(path, draft)
         draft.replace(path)

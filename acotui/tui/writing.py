@@ -1,6 +1,6 @@
 """The files that the app writes, each under a new name. Each function says what it did."""
 
-from acotui.runs.outputs import save_tour, unused_path
+from acotui.runs.outputs import save_answer, unused_path
 from acotui.tui.session import Session
 from acotui.views.exports import reports
 
@@ -11,7 +11,7 @@ def write_tour(session: Session) -> str:
     if (state := session.best) is None:
         return "There is no tour yet."
     path = unused_path(state.spec.cities.name, "-tour.csv" if state.spec.cities.sheet else ".tour")
-    save_tour(state, path)
+    save_answer(state, path)
     return f"Wrote {path}"
 
 

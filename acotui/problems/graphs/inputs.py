@@ -4,7 +4,6 @@ import os
 from typing import Any, Protocol
 
 from numpy.typing import ArrayLike
-from scipy.sparse import issparse
 
 from acotui.errors import InputError
 from acotui.problems import generators as city_generators
@@ -45,6 +44,8 @@ def _load(source: Any) -> Graph:
         return source
     if isinstance(source, str | os.PathLike):
         return read_file(input_path(source)) if names_a_file(source) else _load_named(str(source))
+    from scipy.sparse import issparse
+
     return from_sparse(source) if issparse(source) else from_dense(source)
 
 
