@@ -15,6 +15,7 @@ from acotui.profiling.work import Work
 
 # Counts are estimates and probes have errors, but a rate this far above its roof is wrong.
 _IMPOSSIBLE = 1.1
+MOST_KERNELS = 64
 
 
 class Row(msgspec.Struct, frozen=True, kw_only=True):
@@ -42,6 +43,8 @@ class Row(msgspec.Struct, frozen=True, kw_only=True):
     resources: Resources | None = None
     distribution: Distribution | None = None
     recent_ms: tuple[float, ...] = ()
+    # Its id, in a run that several share. The name then starts with it too.
+    device: str | None = None
 
 
 class Span(msgspec.Struct, frozen=True):

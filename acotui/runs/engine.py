@@ -15,6 +15,7 @@ from acotui.devices.sensors.monitor import INTERVAL_S, Monitor
 from acotui.problems.cities import Integers
 from acotui.runs.bookkeeper import Bookkeeper
 from acotui.runs.messages import (
+    REPORT_SECONDS,
     Built,
     Clock,
     Command,
@@ -38,11 +39,8 @@ from acotui.workloads.readings import Picture, Readings, Series
 from acotui.workloads.registry import workload_named
 from acotui.workloads.workload import verify
 
-_REPORT_SECONDS = 0.07
 _FASTEST_GROWTH = 8
 _FEW_STEPS = 16
-# When the time is up, the step in hand may have this long to finish.
-_OVERTIME_SECONDS = 1.0
 _SLOW_ADVANCES = 60
 _SLOW_FRAME_SECONDS = 0.1
 
@@ -162,7 +160,7 @@ class Engine:
             for _ in self._solver.advance(gently=self._phase == "slow start"):
                 if (
                     not self._has_answer and not self._spec.of_graph
-                ) or perf_counter() - self._lap_started > _REPORT_SECONDS:
+                ) or perf_counter() - self._lap_started > REPORT_SECONDS:
                     self._checkpoint()
                     if self._ending():
                         return
@@ -173,7 +171,7 @@ class Engine:
 
     def _next_count(self, last_count: int, seconds_each: float) -> int:
         controls = self._spec.controls
-        seconds = _REPORT_SECONDS
+        seconds = REPORT_SECONDS
         if controls.seconds is not None:
             seconds = min(seconds, controls.seconds - self._seconds)
         count = min(1 + int(seconds / seconds_each), _FASTEST_GROWTH * last_count)
@@ -191,17 +189,8 @@ class Engine:
             and self._spec.cities.in_input_units(best) <= target
         ):
             return "target"
-        if self._steps == controls.steps:
-            return "steps"
-        overtime = _OVERTIME_SECONDS if self._fraction else 0
-        is_patient = self._spec.awaits_answer and not self._has_answer
-        if (
-            controls.seconds is not None
-            and self._seconds >= controls.seconds + overtime
-            and not is_patient
-        ):
-            return "seconds"
-        return self._stopped
+        so_far = self._steps, self._fraction, self._seconds, self._has_answer
+        return self._spec.limit_reached(*so_far) or self._stopped
 
     def _checkpoint(self) -> None:
         """Waits for the device and takes stock. Checking and pausing are off the clock."""
@@ -226,7 +215,7 @@ class Engine:
             verify(glimpse, self._spec.cities)
             self._glimpse = glimpse.order
         self._verify_seconds += self._lap()
-        if perf_counter() - self._sent_at > _REPORT_SECONDS / 2:
+        if perf_counter() - self._sent_at > REPORT_SECONDS / 2:
             self._send()
         self._obey()
 

@@ -17,8 +17,9 @@ from acotui.runs import discovery
 from acotui.runs.messages import Command
 from acotui.runs.process import Worker, WorkerProcess
 from acotui.runs.remote.link import Link
-from acotui.runs.remote.route import Route
+from acotui.runs.remote.route import Route, flags_for
 from acotui.runs.run import Run
+from acotui.runs.sharing.conductor import Conductor
 from acotui.runs.spec import RunSpec
 
 _POLL_SECONDS = 0.02
@@ -103,10 +104,19 @@ class Machines:
         return self._links[host].worker(job) if host else WorkerProcess(job)
 
     def start(self, spec: RunSpec, record: Path | None = None) -> Run:
+        if spec.partners:
+            return self._start_shared(spec, record)
         if (host := spec.device.host) and spec.origin and (hello := self._links[host].hello):
             origin = spec.origin.moved_to(hello.setting, self._links[host].route.flags)
             spec = replace(spec, origin=origin)
         return Run(spec, record, partial(self.worker, spec.device.host))
+
+    def _start_shared(self, spec: RunSpec, record: Path | None) -> Run:
+        hosts = {device.host for device in spec.devices}
+        if spec.origin:
+            reach = flags_for([route for route in self.routes if route.host in hosts])
+            spec = replace(spec, origin=replace(spec.origin, reach=reach))
+        return Run(spec, record, lambda _: Conductor(spec, self.worker, self.place_of))
 
     def measure(self, device: DeviceInfo) -> DeviceInfo:
         return discovery.measure(device, partial(self.worker, device.host))

@@ -17,6 +17,8 @@ from acotui.workloads.readings import Picture, Readings, Series
 Phase = Literal["starting", "measuring", "building", "slow start", "running", "paused"]
 Ending = Literal["steps", "seconds", "target", "stopped", "failed", "wrong answer"]
 
+REPORT_SECONDS = 0.07
+
 
 class Message(msgspec.Struct, frozen=True, tag=True):
     pass
@@ -76,12 +78,26 @@ class Turn(Message, frozen=True):
     seconds: float = 1e9
 
 
+class Solve(Message, frozen=True):
+    """All pairs from these sources, once. A trial is only timed, and stays out of the profile."""
+
+    first: int
+    end: int
+    is_trial: bool = False
+
+
+class Tell(Message, frozen=True):
+    """Check and report what has been solved, and then wait. The first one ends the trials."""
+
+    with_table: bool = False
+
+
 class Stop(Message, frozen=True):
     ending: Ending = "stopped"
 
 
 _Job = ListDevices | Measure | TimeTransfers | Start | Survey | Examine
-Command = _Job | Burn | Pause | Resume | Turn | Stop
+Command = _Job | Burn | Pause | Resume | Turn | Solve | Tell | Stop
 
 
 class Listed(Message, frozen=True):
@@ -91,6 +107,8 @@ class Listed(Message, frozen=True):
 
 class Measured(Message, frozen=True):
     ceilings: Ceilings
+    # Its place among the run's devices.
+    device: int = 0
 
 
 class Transferred(Message, frozen=True):
@@ -133,6 +151,21 @@ class Entered(Message, frozen=True):
 
 class Waiting(Message, frozen=True):
     """For a turn. Records leave it out."""
+
+
+class Finished(Message, frozen=True):
+    """With a `Solve`. The time aside went on pauses and pictures."""
+
+    seconds: float
+    seconds_aside: float = 0.0
+    # The worker's clock, which covers all its solves but the trials.
+    clock_seconds: float = 0.0
+
+
+class Sketched(Message, frozen=True):
+    """The distances of a share's heat map. Other shares' rows are unreached."""
+
+    distances: Integers
 
 
 class Improved(Message, frozen=True):
@@ -184,4 +217,5 @@ class Ended(Message, frozen=True):
 
 _OfChecks = Surveyed | Passed | Rated | Burned
 _OfDevices = Listed | Measured | Transferred
-Event = _OfChecks | _OfDevices | Built | Entered | Waiting | Improved | Solved | Progress | Ended
+_OfTurns = Waiting | Finished | Sketched
+Event = _OfChecks | _OfDevices | _OfTurns | Built | Entered | Improved | Solved | Progress | Ended

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 from msgspec.structs import asdict, replace
@@ -20,6 +20,9 @@ from acotui.workloads import tuned
 from acotui.workloads.options import parse_options, tour_option
 from acotui.workloads.registry import workload_named
 from acotui.workloads.workload import Job
+
+# When the time is up, the step in hand may have this long to finish.
+_OVERTIME_SECONDS = 1.0
 
 
 class RunSpec(msgspec.Struct, frozen=True, kw_only=True):
@@ -44,6 +47,13 @@ class RunSpec(msgspec.Struct, frozen=True, kw_only=True):
     wants_table: bool = False
     # Its seconds are only the default, so it goes on until it has an answer.
     awaits_answer: bool = False
+    # The other devices among which the sources are shared, and whether this is one's own spec.
+    partners: tuple[DeviceInfo, ...] = ()
+    takes_share: bool = False
+
+    @property
+    def devices(self) -> tuple[DeviceInfo, ...]:
+        return self.device, *self.partners
 
     @property
     def problem(self) -> Cities | Graph:
@@ -63,6 +73,16 @@ class RunSpec(msgspec.Struct, frozen=True, kw_only=True):
     def job(self) -> Job:
         seed, steps, seconds = self.controls.seed, self.controls.steps, self.controls.seconds
         return Job(self.problem, seed, steps, seconds, self.start, self.shape, self.wants_table)
+
+    def limit_reached(
+        self, steps: int, fraction: float, seconds: float, has_answer: bool
+    ) -> Literal["steps", "seconds"] | None:
+        if steps == self.controls.steps:
+            return "steps"
+        if self.controls.seconds is None or (self.awaits_answer and not has_answer):
+            return None
+        overtime = _OVERTIME_SECONDS if fraction else 0
+        return "seconds" if seconds >= self.controls.seconds + overtime else None
 
 
 def make_spec(

@@ -76,9 +76,12 @@ def fold(state: RunState, event: Event) -> RunState:
     match event:
         case Entered(phase):
             return replace(state, phase=phase)
-        case Measured(ceilings):
-            device = with_ceilings(state.spec.device, ceilings)
-            return replace(state, spec=replace(state.spec, device=device))
+        case Measured(ceilings, index):
+            device, *partners = (
+                with_ceilings(each, ceilings) if at == index else each
+                for at, each in enumerate(state.spec.devices)
+            )
+            return replace(state, spec=replace(state.spec, device=device, partners=tuple(partners)))
         case Built(log):
             return replace(state, build_log=log)
         case Improved():

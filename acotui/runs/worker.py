@@ -35,6 +35,7 @@ from acotui.runs.messages import (
     TimeTransfers,
     Transferred,
 )
+from acotui.runs.spec import RunSpec
 from acotui.runs.turns import TurnEngine
 from acotui.workloads.ceilings.survey import measure_ceilings
 from acotui.workloads.ceilings.transfers import transfer_rates
@@ -63,6 +64,15 @@ def _remembering(emit: Callable[[Event], None], device: DeviceInfo, event: Event
     emit(event)
 
 
+def _engine_for(spec: RunSpec) -> type[Engine]:
+    if spec.takes_share:
+        # It brings in the solver of all pairs, which no other run should wait for.
+        from acotui.runs.sharing.engine import ShareEngine
+
+        return ShareEngine
+    return TurnEngine if spec.takes_turns else Engine
+
+
 def _do_job(commands: SimpleQueue[Command], emit: Callable[[Event], None]) -> None:
     match commands.get():
         case ListDevices(driver):
@@ -83,11 +93,12 @@ def _do_job(commands: SimpleQueue[Command], emit: Callable[[Event], None]) -> No
             examine(job, _open(job.device), emit, commands)
         case Start(spec):
             # Keys must answer while every core is busy. The driver's threads inherit this.
-            if spec.watched and spec.device.kind == "CPU" and sys.platform != "win32":
+            # So must the worker that feeds a card.
+            gives_way = spec.watched or any(each.kind != "CPU" for each in spec.partners)
+            if gives_way and spec.device.kind == "CPU" and sys.platform != "win32":
                 os.nice(_WATCHED_NICENESS)
-            engine = TurnEngine if spec.takes_turns else Engine
             emit = partial(_remembering, emit, spec.device)
-            engine(spec, partial(_open, spec.device), emit, commands).run()
+            _engine_for(spec)(spec, partial(_open, spec.device), emit, commands).run()
 
 
 def main() -> None:

@@ -60,6 +60,29 @@ class Bars(msgspec.Struct, frozen=True, tag=True):
     counted: str
 
 
+class Share(msgspec.Struct, frozen=True, kw_only=True):
+    """One device's part in a run that several share."""
+
+    device: str
+    sources: int
+    share: float
+    # The mean since it has had these sources.
+    ms_per_step: float | None
+    # In all the run's whole steps.
+    seconds: float
+    # The largest trial by which it was measured, alone, before the run.
+    trial_sources: int
+    trial_ms: float
+    why_none: str | None = None
+
+
+class Shares(msgspec.Struct, frozen=True, tag=True):
+    """In the order of the run's devices, which is that of their sources."""
+
+    title: str
+    parts: tuple[Share, ...]
+
+
 class Picture(msgspec.Struct, frozen=True, eq=False):
     """Distances as rows of shades, from the top. They are in the graph's whole units."""
 
@@ -80,7 +103,7 @@ class Picture(msgspec.Struct, frozen=True, eq=False):
 
 class Readings(msgspec.Struct, frozen=True, eq=False):
     figures: tuple[Figure, ...] = ()
-    chart: Histogram | Dots | Bars | None = None
+    chart: Histogram | Dots | Bars | Shares | None = None
 
 
 class Milestones:

@@ -157,13 +157,22 @@ class AllPairs(Stepper):
         self._copy_sources(len(sources) * self.plan.summary_parts, [int32(len(sources))], False)
         return self._unified(self._meter.read(self.buffers["copies"])[: len(sources)])
 
+    def _spread(self) -> Integers:
+        return np.unique(np.linspace(0, self._graph.size - 1, TABLE_SIDE).astype(int))
+
     def _heat_map(self) -> tuple[list[int], Integers, Picture]:
         """Its sources, their distances, and itself. A share's map has only the share's rows."""
-        size = self._graph.size
-        spread = np.unique(np.linspace(0, size - 1, TABLE_SIDE).astype(int))
+        spread = self._spread()
         sources = [each for each in spread.tolist() if each in self._sources] or [self._sources[0]]
         rows = self._rows(sources)
         return sources, rows, shaded(rows[:, spread], of_map=False)
+
+    def heat_distances(self) -> Integers:
+        """Of the whole heat map, in which other shares' rows are unreached."""
+        (sources, rows, _), spread = self._heat_map(), self._spread()
+        whole = np.full((len(spread),) * 2, paths.unreached_in(rows.dtype), rows.dtype)
+        whole[np.isin(spread, sources)] = rows[np.isin(sources, spread)][:, spread]
+        return whole
 
     def _picture(self) -> Picture | None:
         return None if self._search and not self.solves else self._heat_map()[2]

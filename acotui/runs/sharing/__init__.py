@@ -1,0 +1,1 @@
+"""One run of all pairs on several devices, each of which solves a share of the sources."""
