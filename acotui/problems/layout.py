@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from acotui.problems.cities import GREAT_CIRCLE, Cities
+from acotui.problems.cities import GREAT_CIRCLE, Cities, Integers
 from acotui.problems.metrics import Floats, geo_radians
 
 _LANDMARKS = 128
@@ -31,11 +31,15 @@ def layout_of(cities: Cities) -> Layout:
 
 
 def _from_distances(cities: Cities) -> Floats:
-    """Landmark multidimensional scaling: the flat map that fits the distances best."""
     everyone = np.arange(cities.size)[:, None]
     landmarks = np.unique(np.linspace(0, cities.size - 1, _LANDMARKS).astype(np.int64))
     there, back = cities.distances(everyone, landmarks), cities.distances(landmarks, everyone)
-    squares = np.square((there + back) / 2)
+    return flattened((there + back) / 2, landmarks)
+
+
+def flattened(to_landmarks: Floats, landmarks: Integers) -> Floats:
+    """Landmark multidimensional scaling: the flat map that fits the distances best."""
+    squares = np.square(to_landmarks)
     squares -= squares[landmarks].mean(axis=0)
     products = -0.5 * (squares - squares.mean(axis=1, keepdims=True))
     spreads, directions = np.linalg.eigh(products[landmarks])

@@ -15,11 +15,10 @@ from textual.widgets import Input
 
 from acotui.errors import AcotuiError
 from acotui.printable import printable
-from acotui.problems import DEFAULT_INPUT
 from acotui.runs.signals import INTERRUPTED_EXIT_CODE, stop_signals
 from acotui.tui import hints
 from acotui.tui.panel import TALL_ROWS, Panel
-from acotui.tui.requests import Kind, Opening, Request
+from acotui.tui.requests import Kind, Opening, Request, first_sweep
 from acotui.tui.session import Session
 from acotui.tui.setup import DeviceList, SetupView
 from acotui.tui.stage import Stage, View
@@ -32,7 +31,6 @@ if TYPE_CHECKING:
     from acotui.runs.run import Run
 
 _FRAME_SECONDS = 1 / 12
-_FIRST_SWEEP = "size=100..1600 device=all"
 
 
 class AcotuiApp(App[None]):
@@ -84,12 +82,12 @@ class AcotuiApp(App[None]):
         self.animation_level = "none"
         self._bar = Panel(id="bar")
         self._hints = hints.KeyHints(id="hints")
-        self._setup = SetupView(opening.source or DEFAULT_INPUT, opening.controls)
+        self._setup = SetupView(opening.source, opening.controls)
         self._stage = Stage(self._setup)
         self._shown: object = None
         self._concluded_run: Run | None = None
         self._failed_experiment: object = None
-        self._vary = _FIRST_SWEEP
+        self._varied: dict[str, str] = {}
         self._asked: Asked = None
 
     @property
@@ -106,6 +104,17 @@ class AcotuiApp(App[None]):
     @property
     def _shows_own_run(self) -> bool:
         return self._stage.shows_run and not self.session.replay
+
+    @property
+    def _vary(self) -> str:
+        workload = self._setup.form.workload
+        return self._varied.get(workload.name) or first_sweep(workload)
+
+    @property
+    def _is_about_graphs(self) -> bool:
+        if self._stage.shows_run and (state := self.session.state):
+            return state.spec.of_graph is not None
+        return self._setup.form.workload.takes_graph
 
     def compose(self) -> ComposeResult:
         yield from (self._bar, self._stage, self._hints)
@@ -152,7 +161,8 @@ class AcotuiApp(App[None]):
         if experiment:
             inputs += experiment.state, experiment.wait(0)
         self._bar.show(self._bar_lines, *inputs)
-        self._hints.follow(self._stage.follow(session, self.palette), self.palette)
+        keys = self._stage.follow(session, self.palette)
+        self._hints.follow(hints.for_graphs(keys) if self._is_about_graphs else keys, self.palette)
 
     def _bar_lines(self, width: int, _: int) -> list[Line]:
         return [status_line(self.session, self._asked, self.palette, width)]
@@ -210,6 +220,11 @@ class AcotuiApp(App[None]):
         except AcotuiError as error:
             self._complain(str(error))
             return
+        if kind == "ladder" and self._setup.form.workload.takes_graph:
+            self.notify(
+                "The ladder is of the ant colony's kernels, and needs cities: press n or o."
+            )
+            return
         await self._start(request, kind)
 
     def action_sweep(self) -> None:
@@ -219,7 +234,7 @@ class AcotuiApp(App[None]):
 
     async def _sweep(self, vary: str | None) -> None:
         if vary is not None:
-            self._vary = vary
+            self._varied[self._setup.form.workload.name] = vary
             await self.action_start("sweep")
 
     async def _start(self, request: Request, kind: Kind | None = None) -> None:
@@ -235,7 +250,16 @@ class AcotuiApp(App[None]):
         loaded, source = self.session.loaded, self._setup.form.source
         is_new = source and not (loaded and loaded.source == source)
         if event.input.id == "source" and is_new and not self.session.starting:
-            self.session.load(source)
+            self._load()
+
+    def on_launch_form_input_changed(self) -> None:
+        if not self.session.starting:
+            self._load()
+
+    def _load(self) -> None:
+        form = self._setup.form
+        form.suit_input()
+        self.session.load(form.source, form.workload.takes_graph)
 
     async def action_pause(self) -> None:
         run = self.session.run
@@ -334,12 +358,12 @@ class AcotuiApp(App[None]):
             elif self._stage.view == "ladder":
                 await self.action_start("ladder")
             else:
-                self.session.load(source)
+                self._load()
 
     def action_write(self) -> None:
-        from acotui.tui.writing import write_report, write_tour
+        from acotui.tui.writing import write_answer, write_report
 
-        write = write_report if self._stage.shows_experiment else write_tour
+        write = write_report if self._stage.shows_experiment else write_answer
         try:
             self.notify(printable(write(self.session)), markup=False)
         except AcotuiError as error:

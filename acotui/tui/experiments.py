@@ -27,7 +27,7 @@ _MOST_CONCLUSIONS = 3
 _HOW_TO_VARY = """\
 Each is NAME=A,B,C, with spaces between them. A..B doubles from A to B.
 NAME is [b]size[/], [b]device[/], [b]cores[/], [b]seed[/], [b]steps[/] or an option of the solver.
-A size takes random cities, unless the form's input is another generator.
+A size takes random cities or a mesh, unless the input is another generator.
 The rest comes from the form. The same sweep, if it was stopped, resumes."""
 
 
@@ -40,19 +40,25 @@ class RaceView(Container):
     def compose(self) -> ComposeResult:
         yield from (self._tours, self._curves, self._standings)
 
-    def follow(self, state: RaceState, layout: Layout, palette: Palette, rows: int) -> None:
-        seconds, cities = race.common_seconds(state), state.lanes[0].state.spec.cities
+    def follow(self, state: RaceState, layout: Layout | None, palette: Palette, rows: int) -> None:
+        seconds, spec = race.common_seconds(state), state.lanes[0].state.spec
         when = f" after {units.elapsed(seconds)} of work each" if seconds else ""
         self._tours.caption(
-            [span(cities.name, palette.text, bold=True), span(when, palette.muted)], []
+            [span(spec.problem.name, palette.text, bold=True), span(when, palette.muted)], []
         )
         self._tours.show(lambda *size: race.tours(state, layout, palette, *size), state, palette)
 
+        title, chart_of = (
+            ("Solves", race.solves_chart)
+            if spec.of_graph
+            else ("Best tour", comparison.length_chart)
+        )
+
         def curves(width: int, height: int) -> list[Line]:
-            return charts.plot(comparison.length_chart(state, palette), palette, width, height)
+            return charts.plot(chart_of(state, palette), palette, width, height)
 
         self._curves.caption(
-            [span("Best tour", palette.text, bold=True), span(" by ms", palette.muted)], []
+            [span(title, palette.text, bold=True), span(" by ms", palette.muted)], []
         )
         self._curves.show(curves, state, palette)
 

@@ -8,15 +8,21 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalGroup, VerticalScroll
 from textual.content import Content
 from textual.events import DescendantFocus
+from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Button, Input, Label, Select
 
 from acotui.runs.controls import Controls
+from acotui.tui.input_kinds import first_workload, names_a_graph
 from acotui.tui.requests import Request
-from acotui.workloads.options import Option, Tour, options_of, parse_options
+from acotui.workloads.options import Option, Tour, Vertex, options_of, parse_options
 from acotui.workloads.registry import WORKLOADS
+from acotui.workloads.workload import Workload
 
-_INPUT_HELP = "A TSPLIB or CSV file, a sample, or a generator such as random:500."
+_INPUT_HELP = (
+    "A file of cities or of a graph, a sample, or a generator such as random:500 or mesh:300."
+)
+_ONLY_FOR_TOURS = ("seed", "target")
 
 
 class Field(Horizontal):
@@ -38,10 +44,16 @@ class LaunchForm(Vertical):
     BORDER_TITLE = "Launch"
     BINDINGS = Fields.BINDINGS
 
-    def __init__(self, source: str, controls: Mapping[str, Any]) -> None:
+    class InputChanged(Message):
+        """By a change to a solver of the other kind."""
+
+    def __init__(self, source: str | None, controls: Mapping[str, Any]) -> None:
         super().__init__()
-        self._source, self._controls = source, controls
-        self._workload = next(iter(WORKLOADS.values()))
+        self.workload = first_workload(bool(source and names_a_graph(source)))
+        self._source, self._controls = source or self.workload.default_input, controls
+        # By whether they are for graphs: the last solver, and the input that the user gave it.
+        self._last_workload: dict[bool, Workload] = {}
+        self._own_inputs: dict[bool, str] = {}
 
     def compose(self) -> ComposeResult:
         yield Fields(*self._all_fields())
@@ -53,7 +65,7 @@ class LaunchForm(Vertical):
     def _all_fields(self) -> Iterator[Widget]:
         titles = [(workload.title, name) for name, workload in WORKLOADS.items()]
         choice = Select(
-            titles, value=self._workload.name, allow_blank=False, compact=True, id="workload"
+            titles, value=self.workload.name, allow_blank=False, compact=True, id="workload"
         )
         yield Field("solver", "What to run.", choice)
         yield Field(
@@ -64,14 +76,15 @@ class LaunchForm(Vertical):
         )
         # Each workload keeps what was typed for it while another is showing.
         for name, workload in WORKLOADS.items():
-            group = VerticalGroup(*self._fields(workload.options, {}, "auto"), id=f"of-{name}")
-            group.display = workload is self._workload
-            yield group
+            yield VerticalGroup(*self._fields(workload.options, {}, "auto"), id=f"of-{name}")
         yield VerticalGroup(*self._fields(Controls, self._controls, "no limit"), id="controls")
+
+    def on_mount(self) -> None:
+        self._show_workload(self.workload)
 
     @property
     def _start_label(self) -> str:
-        return f"Start {self._workload.title.lower()}"
+        return f"Start {self.workload.title.lower()}"
 
     def _fields(self, struct: Any, given: Mapping[str, Any], unset: str) -> Iterator[Field]:
         for option in options_of(struct):
@@ -88,6 +101,8 @@ class LaunchForm(Vertical):
             return Select(choices, value=text.lower(), allow_blank=False, compact=True, id=id)
         if option.kind is Tour:
             unset = "random"
+        elif option.kind is Vertex:
+            unset = "a vertex"
         placeholder = unset if option.default is None else str(option.default)
         return Input(text, placeholder, id=id, compact=True)
 
@@ -109,9 +124,12 @@ class LaunchForm(Vertical):
 
     def request(self) -> Request:
         """Raises InputError for a value that cannot be used."""
-        values, controls = map(self._values_in, (f"#of-{self._workload.name}", "#controls"))
-        parse_options(self._workload.options, values)
-        return Request(self._workload.name, self.source, values, parse_options(Controls, controls))
+        self.suit_input()
+        values, controls = map(self._values_in, (f"#of-{self.workload.name}", "#controls"))
+        parse_options(self.workload.options, values)
+        if self.workload.takes_graph:
+            controls["target"] = None
+        return Request(self.workload.name, self.source, values, parse_options(Controls, controls))
 
     def on_descendant_focus(self, event: DescendantFocus) -> None:
         fields = (node for node in event.widget.ancestors if isinstance(node, Field))
@@ -124,17 +142,36 @@ class LaunchForm(Vertical):
             self.query_one("#hint", Label).update("")
 
     def on_select_changed(self, event: Select.Changed) -> None:
-        if event.select.id == "workload" and event.select.value != self._workload.name:
-            self._show_workload(str(event.select.value))
+        if event.select.id == "workload" and event.select.value != self.workload.name:
+            self._choose(WORKLOADS[str(event.select.value)])
 
     def choose_next_workload(self) -> None:
         names = list(WORKLOADS)
-        name = names[(names.index(self._workload.name) + 1) % len(names)]
-        self.query_one("#workload", Select).value = name
-        self._show_workload(name)
+        self._choose(WORKLOADS[names[(names.index(self.workload.name) + 1) % len(names)]])
 
-    def _show_workload(self, name: str) -> None:
-        self._workload = WORKLOADS[name]
+    def _choose(self, workload: Workload) -> None:
+        """Each kind of solver keeps the input that it was given, and otherwise has its default."""
+        before, named = self.source, names_a_graph(self.source)
+        kind = self.workload.takes_graph if named is None else named
+        if before and (before != self.workload.default_input or kind in self._own_inputs):
+            self._own_inputs[kind] = before
+        self.source = self._own_inputs.get(workload.takes_graph, workload.default_input)
+        self._show_workload(workload)
+        if self.source != before or kind != workload.takes_graph:
+            self.post_message(self.InputChanged())
+
+    def suit_input(self) -> None:
+        """Changes to a solver that can take it, if its name shows that this one cannot."""
+        is_graph = names_a_graph(self.source)
+        if is_graph is not None and is_graph != self.workload.takes_graph:
+            self._show_workload(self._last_workload.get(is_graph) or first_workload(is_graph))
+
+    def _show_workload(self, workload: Workload) -> None:
+        self.workload = self._last_workload[workload.takes_graph] = workload
+        self.query_one("#workload", Select).value = workload.name
         self.query_one("#start", Button).label = self._start_label
         for each in WORKLOADS:
-            self.query_one(f"#of-{each}").display = each == name
+            self.query_one(f"#of-{each}").display = each == workload.name
+        for name in _ONLY_FOR_TOURS:
+            field = self.query_one(f"#controls #option-{name}").query_ancestor(Field)
+            field.display = not workload.takes_graph

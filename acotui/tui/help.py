@@ -11,10 +11,10 @@ from textual.widgets import Static
 _KEYS = [
     ("s, enter", "start a run", "p", "the run's profile"),
     ("space", "pause or resume", "e", "evidence for a verdict"),
-    ("x", "stop, keeping the tour", "c", "the device's ceilings"),
+    ("x", "stop, keeping the answer", "c", "the device's ceilings"),
     ("d, ↑ ↓", "change device", "m", "measure them again"),
     ("n", "change solver", "o", "open a file or sample"),
-    ("esc", "set-up or live view", "w", "write the best tour"),
+    ("esc", "set-up or live view", "w", "write the tour or the paths"),
     ("tab", "next field of the form", "t", "change theme"),
     ("v", "the other plot", "h", "history: replay, diff, export"),
     ("r", "race all the devices", "g", "sweep a size or an option"),
@@ -28,6 +28,9 @@ _PANELS = """\
 went another way. With no limit set, the start is slowed for the eye, off the clock.
 [b]Tour length[/]  The best and the mean, by step. Both axes are logarithmic. Some solvers have a \
 chart of their own too, under their rates since the start.
+[b]Shortest paths[/]  The map shades each vertex by its distance, behind a bright wavefront. \
+[i]Frontier[/] is the vertices that a round works on. The [i]least[/] that any method relaxes is \
+each arc of a reached vertex, once. All pairs are a table, with sources down and vertices across.
 [b]Kernels[/]  Times come from the device's own timers; short steps are sampled. \
 [i]Spread[/] is the range of the middle half of the times, over the median. \
 [i]GB/s[/] counts the bytes asked for, from cache or memory. \

@@ -1,6 +1,8 @@
 """The row of key hints. Textual's own footer is rebuilt at each change of focus, which took
 half the time of a change of view."""
 
+from functools import cache
+
 from textual.events import Click
 
 from acotui.tui.panel import Panel
@@ -77,6 +79,16 @@ PROFILE: Hints = (
     *(("down", "↑↓", "kernel"), ("e", "e", "evidence"), ("p", "p", "tour"), *_ELSEWHERE),
     *(*_ALWAYS, *_RUNNING, ("c", "c", "ceilings")),
 )
+
+_OF_GRAPHS = {"write tour": "write paths", "tour": "map", "tours": "maps", "plot": "answer"}
+
+
+@cache
+def for_graphs(hints: Hints) -> Hints:
+    """The ladder is the ant colony's."""
+    return tuple(
+        (key, shown, _OF_GRAPHS.get(does, does)) for key, shown, does in hints if key != "l"
+    )
 
 
 class KeyHints(Panel):

@@ -1,4 +1,4 @@
-"""The view of a run: the tour, its progress, and what its kernels cost."""
+"""The view of a run: the tour or the distances, its progress, and what its kernels cost."""
 
 from textual.app import ComposeResult
 from textual.containers import Container
@@ -6,8 +6,9 @@ from textual.containers import Container
 from acotui.problems.layout import Layout
 from acotui.runs.state import RunState
 from acotui.tui.panel import TALL_ROWS, Panel
-from acotui.views import kernels, readings, roofline, sensors, summary
+from acotui.views import kernels, paths, readings, roofline, sensors, summary
 from acotui.views.devices import device_label
+from acotui.views.graph_map import graph_map, graph_title
 from acotui.views.palette import Palette
 from acotui.views.plot import legend, series_plot
 from acotui.views.text import Line, span
@@ -36,18 +37,44 @@ class LiveView(Container):
         plots = Container(self._plot, self._readings, self._roofline, id="plots")
         yield from (self._map, self._figures, plots, self._limits, self._kernels)
 
-    def follow(self, state: RunState, layout: Layout, palette: Palette, rows: int) -> None:
-        """Only the tall layout has room for the verdict in words."""
-        is_tall = rows >= TALL_ROWS
-        cities, device, profile = state.spec.cities, state.spec.device, state.profile
+    def _follow_tour(self, state: RunState, layout: Layout, palette: Palette) -> None:
         tours = state.best.order if state.best else None, state.glimpse
-        title = map_title(cities, layout, palette)
+        title = map_title(state.spec.cities, layout, palette)
         self._map.caption(title, summary.best_tour(state, palette, with_optimum=False))
         self._map.show(
             lambda width, height: tour_map(layout.points, palette, width, height, *tours),
             *(layout, palette, *tours),
         )
+        by_step = span(f" by {workload_named(state.spec.workload).step_name}", palette.muted)
+        self._plot.caption(
+            [span("Tour length", palette.text, bold=True), by_step], legend(state, palette)
+        )
+        self._plot.show(lambda *size: series_plot(state, palette, *size), state, palette)
 
+    def _follow_paths(self, state: RunState, palette: Palette) -> None:
+        graph, shows_map = state.spec.graph, not state.picture or state.picture.is_map
+        title = graph_title(graph, palette, self._map.size.width, shows_map)
+        self._map.caption(title, paths.headline(state, palette))
+        self._map.show(
+            lambda *size: graph_map(state, palette, *size),
+            *(graph, state.picture, state.paths, palette),
+        )
+
+        def answer(width: int, height: int) -> list[Line]:
+            kinds = () if state.readings.chart else ("total", "number")
+            figures = readings.figure_lines(state, palette, width, *kinds)
+            return paths.answer_within(state, palette, width, height - len(figures)) + figures
+
+        name = workload_named(state.spec.workload).title
+        self._plot.caption(
+            [span(name, palette.text, bold=True)], [span(paths.method_text(state), palette.muted)]
+        )
+        self._plot.show(answer, state, palette)
+
+    def follow(self, state: RunState, layout: Layout | None, palette: Palette, rows: int) -> None:
+        """Only the tall layout has room for the verdict in words."""
+        is_tall = rows >= TALL_ROWS
+        device, profile = state.spec.device, state.profile
         given = (pair for pair in state.spec.options.items() if pair[1] is not None)
         options = " · ".join(f"{name} {value}" for name, value in given)
         self._figures.caption(
@@ -64,11 +91,11 @@ class LiveView(Container):
             lambda *size: readings.readings_panel(state, palette, *size), state, palette
         )
 
-        by_step = span(f" by {workload_named(state.spec.workload).step_name}", palette.muted)
-        self._plot.caption(
-            [span("Tour length", palette.text, bold=True), by_step], legend(state, palette)
-        )
-        self._plot.show(lambda *size: series_plot(state, palette, *size), state, palette)
+        self._plot.set_class(state.spec.of_graph is not None, "words")
+        if state.spec.of_graph:
+            self._follow_paths(state, palette)
+        elif layout:
+            self._follow_tour(state, layout, palette)
 
         self._roofline.display = rows >= _ROWS_FOR_ROOFLINE
         sensed = sensors.sensor_lines(state, palette, self._kernels.size.width - 2)

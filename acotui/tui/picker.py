@@ -16,12 +16,8 @@ from textual.widgets.option_list import Option
 from acotui.printable import printable
 from acotui.problems.generators import GENERATORS
 from acotui.problems.inputs import fetched_names, sample_names
+from acotui.tui.input_kinds import GRAPH_GENERATORS, file_kind
 
-_FILE_KINDS = {
-    **dict.fromkeys((".tsp", ".atsp"), "TSPLIB file"),
-    **dict.fromkeys((".csv", ".tsv", ".txt", ".dat"), "table"),
-    ".npy": "NumPy array",
-}
 _GENERATED_CITIES = 400
 _MOST_ENTRIES = 1000
 
@@ -89,6 +85,8 @@ def _built_in(typed: str) -> Iterator[tuple[str, str, str]]:
     """Each entry is what it stands for, its name in the list, and its kind."""
     named = [(name, "sample") for name in sample_names()]
     named += [(f"{kind}:{_GENERATED_CITIES}", "generator") for kind in GENERATORS]
+    for kind, sizes in GRAPH_GENERATORS.items():
+        named += [(f"{kind}:{size}", "generator of a graph") for size in sizes]
     named += [(name, "fetched") for name in fetched_names()]
     for name, kind in named:
         # Once a count is being typed, that count is meant.
@@ -111,6 +109,6 @@ def _in_folder(typed: str) -> Iterator[tuple[str, str, str]]:
         if not is_file:
             yield os.path.normpath(path).rstrip(os.sep) + os.sep, name + os.sep, "folder"
             continue
-        kind = _FILE_KINDS.get(Path(name.lower().removesuffix(".gz")).suffix)
+        kind = file_kind(name)[0]
         if kind or name == start:
             yield path, name, kind or "file"

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from acotui.runs.controls import Controls
+from acotui.workloads.options import options_of
+from acotui.workloads.workload import Workload
 
 if TYPE_CHECKING:
     from acotui.runs.machines import Machines
@@ -34,3 +36,10 @@ class Request:
     options: Mapping[str, Any]
     controls: Controls
     vary: str = ""
+
+
+def first_sweep(workload: Workload) -> str:
+    if not workload.takes_graph:
+        return "size=100..1600 device=all"
+    [methods] = (each.kind for each in options_of(workload.options) if isinstance(each.kind, tuple))
+    return f"method={','.join(methods)}"

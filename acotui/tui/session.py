@@ -22,17 +22,19 @@ from acotui.devices.inventory import Inventory
 from acotui.errors import AcotuiError, DeviceError, InputError
 from acotui.problems import DEFAULT_INPUT
 from acotui.problems.paths import user_path
+from acotui.tui.input_kinds import first_workload, names_a_graph
 from acotui.tui.requests import Kind, Opening, Request
+from acotui.workloads.registry import workload_named
 
 if TYPE_CHECKING:
     from acotui.experiments.experiment import Experiment
-    from acotui.problems.cities import Cities
     from acotui.problems.layout import Layout
     from acotui.runs.attended import Ongoing
     from acotui.runs.machines import Machines
     from acotui.runs.replay import Replay
     from acotui.runs.run import Run
     from acotui.runs.state import RunState
+    from acotui.workloads.workload import Problem
 
 _CLOSING_SECONDS = 5
 
@@ -41,14 +43,27 @@ _CLOSING_SECONDS = 5
 class Loaded:
     source: str
     version: float | None
-    cities: Cities
-    layout: Layout
+    problem: Problem
+    # A graph has its own.
+    layout: Layout | None
 
 
 def _version_of(source: str) -> float | None:
     """Changes when a file is edited. A pipe, which cannot be read twice, has none."""
     path = user_path(source)
     return path.stat().st_mtime if os.path.isfile(path) else None
+
+
+def _layout_of(problem: Problem) -> Layout | None:
+    from acotui.problems.graphs.graph import Graph
+    from acotui.problems.layout import layout_of
+
+    if not isinstance(problem, Graph):
+        return layout_of(problem)
+    from acotui.views.graph_map import map_of
+
+    map_of(problem)  # It is slow the first time, and here no key waits for it.
+    return None
 
 
 class Session:
@@ -58,6 +73,8 @@ class Session:
         # Why the opening cannot be used, if it cannot. The app then closes.
         self.refusal: InputError | None = None
         self.loaded: Loaded | None = None
+        # Kept, since a pipe cannot be read again.
+        self._last_of_kind: dict[bool, Loaded] = {}
         self.run: Run | None = None
         # While there is one, it is what the views show.
         self.replay: Replay | None = None
@@ -94,7 +111,8 @@ class Session:
         if opening.replay:
             self._play(opening.replay)
         try:
-            self._load(DEFAULT_INPUT if opening.source is None else opening.source)
+            source = DEFAULT_INPUT if opening.source is None else opening.source
+            self._load(source, bool(names_a_graph(source)))
             check_outputs(opening.source, opening.out)
             self.device_id = self._connect().inventory.pick(opening.device).id
         except InputError as error:
@@ -126,15 +144,15 @@ class Session:
 
     @property
     def best(self) -> RunState | None:
-        """The run with the shortest tour, among those on the last input that got a tour."""
+        """The run with the shortest tour on the last input that got an answer, or its last run."""
         now, earlier = self.run.state if self.run else None, self._earlier_best
         if self.experiment and self.kind == "race":
             from acotui.experiments.comparison import best_state
 
             now = best_state(self.experiment.state)
-        if not (now and now.best):
+        if not (now and now.has_answer):
             return earlier
-        if earlier and earlier.best and earlier.spec.cities is now.spec.cities:
+        if earlier and earlier.best and now.best and earlier.spec.problem is now.spec.problem:
             return earlier if earlier.best.length < now.best.length else now
         return now
 
@@ -153,18 +171,24 @@ class Session:
         devices = self.inventory.devices if self.inventory else ()
         return next((device for device in devices if device.id == self.device_id), None)
 
-    def load(self, source: str) -> None:
-        self._jobs.put(lambda: self._load(source))
+    def load(self, source: str, takes_graph: bool) -> None:
+        self._jobs.put(lambda: self._load(source, takes_graph))
 
-    def _load(self, source: str) -> Loaded:
-        from acotui.problems.inputs import load
-        from acotui.problems.layout import layout_of
+    def _load(self, source: str, takes_graph: bool) -> Loaded:
+        from acotui.problems.graphs.estimated_map import with_estimated_map
+        from acotui.problems.graphs.graph import Graph
 
-        version = _version_of(source)
-        if not self.loaded or (self.loaded.source, self.loaded.version) != (source, version):
-            cities = load(source)
-            self.loaded = Loaded(source, version, cities, layout_of(cities))
-        return self.loaded
+        version, loaded = _version_of(source), self._last_of_kind.get(takes_graph)
+        if not loaded or (loaded.source, loaded.version) != (source, version):
+            problem = first_workload(takes_graph).load(source)
+            if isinstance(problem, Graph):
+                problem = with_estimated_map(problem)
+            loaded = Loaded(source, version, problem, _layout_of(problem))
+        self.loaded = self._last_of_kind[takes_graph] = loaded
+        return loaded
+
+    def _load_for(self, request: Request) -> Loaded:
+        return self._load(request.source, workload_named(request.workload).takes_graph)
 
     def learn_from_run(self) -> None:
         """A run measures its device, unless good ceilings are known."""
@@ -219,29 +243,29 @@ class Session:
         from acotui.runs.outputs import check_outputs
         from acotui.runs.spec import make_spec
 
-        loaded = self._load(request.source)
+        loaded = self._load_for(request)
         check_outputs(request.source, self._opening.out)
         machines, device = self._reach(self.device_id)
         spec = make_spec(
             request.workload,
             request.options,
             request.controls,
-            loaded.cities,
+            loaded.problem,
             device,
             source=request.source,
         )
         self._end_run()
         if ticket is self._latest_start:
             self._earlier_best, self.request = self.best, request
-            run = machines.start(replace(spec, watched=True))
+            run = machines.start(replace(spec, watched=True, wants_table=bool(self._opening.out)))
             self.run, self.layout, self.replay, self.experiment = run, loaded.layout, None, None
 
     def _start_experiment(self, kind: Kind, request: Request, ticket: object) -> None:
         from acotui.tui.orders import experiment_for
 
-        loaded, machines = self._load(request.source), self._connect()
+        loaded, machines = self._load_for(request), self._connect()
         device = machines.inventory.pick(self.device_id)
-        experiment = experiment_for(kind, request, loaded.cities, machines, device.id)
+        experiment = experiment_for(kind, request, loaded.problem, machines, device.id)
         self._end_run()
         if ticket is self._latest_start:
             self._earlier_best = self.best
@@ -262,9 +286,7 @@ class Session:
         self._jobs.put(job)
 
     def _play(self, replay: Replay) -> None:
-        from acotui.problems.layout import layout_of
-
-        layout = layout_of(replay.state.spec.cities)
+        layout = _layout_of(replay.state.spec.problem)
         replay.seek(-1)
         self.replay, self.layout, self.experiment = replay, layout, None
 

@@ -1,4 +1,4 @@
-"""The first view: the devices, the chosen one's specs, the launch form and the input's cities."""
+"""The first view: the devices, the chosen one's specs, the launch form and the input's map."""
 
 from collections.abc import Mapping
 from typing import Any, ClassVar
@@ -11,7 +11,7 @@ from textual.message import Message
 
 from acotui.tui.form import LaunchForm
 from acotui.tui.panel import Panel
-from acotui.tui.session import Session
+from acotui.tui.session import Loaded, Session
 from acotui.views.devices import device_label, device_line, spec_card, unavailable_lines
 from acotui.views.palette import Palette
 from acotui.views.text import Line, centred, span
@@ -64,7 +64,7 @@ class DeviceList(Panel, can_focus=True):
 
 
 class SetupView(Container):
-    def __init__(self, source: str, controls: Mapping[str, Any]) -> None:
+    def __init__(self, source: str | None, controls: Mapping[str, Any]) -> None:
         super().__init__(id="setup")
         self.devices = DeviceList(id="devices")
         self.form = LaunchForm(source, controls)
@@ -87,9 +87,19 @@ class SetupView(Container):
             text = "No device was found. The list above has the command that adds one."
             self._card.show(lambda *size: centred(text, palette.warning, *size), text, palette)
         if loaded := session.loaded:
+            self._show_preview(loaded, palette)
+
+    def _show_preview(self, loaded: Loaded, palette: Palette) -> None:
+        from acotui.problems.graphs.graph import Graph
+
+        problem, layout, panel = loaded.problem, loaded.layout, self._preview
+        if isinstance(problem, Graph):
+            from acotui.views.graph_map import graph_preview, graph_title
+
+            panel.caption(graph_title(problem, palette, panel.size.width), [])
+            panel.show(lambda *size: graph_preview(problem, palette, *size), loaded, palette)
+        elif layout:
             from acotui.views.tour_map import map_title, tour_map
 
-            self._preview.caption(map_title(loaded.cities, loaded.layout, palette), [])
-            self._preview.show(
-                lambda *size: tour_map(loaded.layout.points, palette, *size), loaded, palette
-            )
+            panel.caption(map_title(problem, layout, palette), [])
+            panel.show(lambda *size: tour_map(layout.points, palette, *size), loaded, palette)

@@ -96,7 +96,7 @@ class Stage(Container):
                 self._ladder.follow(session.experiment.state, palette)
             return hints.LADDER
         if (experiment := session.experiment) and self._race and self._report:
-            if self.view == "race" and session.experiment_layout and session.kind == "race":
+            if self.view == "race" and session.kind == "race":
                 self._race.follow(experiment.state, session.experiment_layout, palette, rows)
                 return hints.RACE
             if self.view == "report":
@@ -105,7 +105,7 @@ class Stage(Container):
         if self.view == "profile" and self.profile and state:
             self.profile.follow(state, palette)
             return hints.REPLAY if session.replay else hints.PROFILE
-        if self.view == "live" and self.live and state and session.layout:
+        if self.view == "live" and self.live and state:
             self.live.follow(state, session.layout, palette, rows)
             if session.replay:
                 return hints.REPLAY

@@ -1,16 +1,25 @@
 """The files that the app writes, each under a new name. Each function says what it did."""
 
 from acotui.runs.outputs import save_answer, unused_path
+from acotui.runs.state import RunState
 from acotui.tui.session import Session
 from acotui.views.exports import reports
 
 
-def write_tour(session: Session) -> str:
+def _ending(state: RunState) -> str:
+    if state.paths:
+        return "-paths.csv" if state.paths.cycle is None else "-cycle.csv"
+    return "-tour.csv" if state.spec.cities.sheet else ".tour"
+
+
+def write_answer(session: Session) -> str:
     if session.replay:
         return "This is a replay. Press h, and then w, to write its report."
     if (state := session.best) is None:
-        return "There is no tour yet."
-    path = unused_path(state.spec.cities.name, "-tour.csv" if state.spec.cities.sheet else ".tour")
+        return "There is no answer yet."
+    if (paths := state.paths) and paths.cycle is None and paths.distances is None:
+        return "So large a table is kept only when asked for: open the app with --out FILE."
+    path = unused_path(state.spec.problem.name, _ending(state))
     save_answer(state, path)
     return f"Wrote {path}"
 

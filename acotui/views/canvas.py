@@ -15,6 +15,16 @@ _BLANK_BRAILLE = 0x2800
 _DOT_BITS = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]], np.uint32)
 
 
+def joined(points: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
+    """Points a step apart on the lines between those, and the one that each comes after."""
+    corners = np.rint(points)
+    moves = np.diff(corners, axis=0, append=corners[-1:])
+    counts = np.maximum(np.abs(moves).max(axis=1), 1).astype(np.intp)
+    stretch = np.repeat(np.arange(len(points)), counts)
+    along = (np.arange(len(stretch)) - (counts.cumsum() - counts)[stretch]) / counts[stretch]
+    return corners[stretch] + moves[stretch] * along[:, None], stretch
+
+
 class Canvas:
     """Coordinates are in dots, from the bottom left. A cell has the colour drawn in it last."""
 
@@ -43,13 +53,8 @@ class Canvas:
 
     def path(self, points: NDArray[np.float64], ink: ArrayLike) -> None:
         """Joins the points. `ink` is for the whole path, or for the stretch after each point."""
-        corners = np.rint(points)
-        moves = np.diff(corners, axis=0, append=corners[-1:])
-        counts = np.maximum(np.abs(moves).max(axis=1), 1).astype(np.intp)
-        stretch = np.repeat(np.arange(len(points)), counts)
-        along = (np.arange(len(stretch)) - (counts.cumsum() - counts)[stretch]) / counts[stretch]
-        inks = np.broadcast_to(ink, len(points))[stretch]
-        self.dots(corners[stretch] + moves[stretch] * along[:, None], inks)
+        dots, stretch = joined(points)
+        self.dots(dots, np.broadcast_to(ink, len(points))[stretch])
 
     def cell_of(self, point: tuple[float, float]) -> tuple[int, int]:
         """Its row from the top, and its column."""

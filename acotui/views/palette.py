@@ -1,8 +1,10 @@
 """Colours by their meaning, from the files in `themes/`."""
 
+from functools import lru_cache
 from importlib.resources import files
 
 import msgspec
+from rich.color import Color, blend_rgb
 
 from acotui.devices.info import DeviceInfo
 
@@ -23,6 +25,8 @@ class Palette(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     compute: str
     series: tuple[str, ...]
     tour: tuple[str, ...]
+    heat: tuple[str, ...]
+    wavefront: str
     devices: tuple[str, ...]
     kernels: tuple[str, ...]
 
@@ -31,6 +35,17 @@ class Palette(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
 
     def of_kernel(self, index: int) -> str:
         return self.kernels[index % len(self.kernels)]
+
+
+@lru_cache(maxsize=8)
+def blend(stops: tuple[str, ...], count: int) -> list[str]:
+    """So many colours, in even steps from the first stop to the last."""
+    colours, known = [], [Color.parse(stop).get_truecolor() for stop in stops]
+    for step in range(count):
+        at = step * (len(stops) - 1) / (count - 1)
+        before = min(int(at), len(stops) - 2)
+        colours.append(blend_rgb(known[before], known[before + 1], at - before).hex)
+    return colours
 
 
 def load_palettes() -> dict[str, Palette]:
@@ -59,6 +74,8 @@ TERMINAL = Palette(
     compute="magenta",
     series=("yellow", "blue"),
     tour=("yellow",),
+    heat=("yellow", "blue"),
+    wavefront="default",
     devices=("green", "cyan", "magenta", "blue"),
     kernels=("yellow", "green", "cyan"),
 )

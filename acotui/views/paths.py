@@ -1,6 +1,7 @@
 """Shortest paths in words, in the input's own numbers, names and units."""
 
 from acotui.problems.cities import Integers
+from acotui.problems.graphs.answers import exact_length
 from acotui.problems.graphs.graph import Graph
 from acotui.problems.graphs.paths import Paths
 from acotui.runs.state import RunState
@@ -14,7 +15,7 @@ MOST_STOPS = 30
 
 
 def distance_text(graph: Graph, distance: int) -> str:
-    return units.tour_length(graph.in_input_units(distance))
+    return units.tour_length(exact_length(graph, distance))
 
 
 def vertex_text(graph: Graph, vertex: int) -> str:
@@ -116,4 +117,12 @@ def answer_lines(state: RunState, palette: Palette, width: int, most_stops: int)
         lines += paragraph(
             f"weights are each {units.rounding(graph.scale, None)}", palette.muted, width
         )
+    return lines
+
+
+def answer_within(state: RunState, palette: Palette, width: int, height: int) -> list[Line]:
+    """With as much of the route as there is room for."""
+    for stops in (MOST_STOPS, 16, 8, 4, 2, 0):
+        if len(lines := answer_lines(state, palette, width, stops)) <= height:
+            break
     return lines

@@ -1,6 +1,7 @@
 """A workload's own figures and chart, whatever the workload."""
 
 import numpy as np
+from rich.segment import Segment
 
 from acotui.runs.state import RunState
 from acotui.views import units
@@ -10,6 +11,7 @@ from acotui.views.text import Line, flowed, span
 from acotui.workloads.readings import Bars, Dots, Figure, Histogram
 
 _GAP = "  "
+_RATIO_WIDTH = 8
 
 
 def _figure(figure: Figure, state: RunState, palette: Palette) -> Line:
@@ -35,6 +37,23 @@ def figure_lines(state: RunState, palette: Palette, width: int, *kinds: str) -> 
     return flowed((_figure(figure, state, palette) for figure in chosen), width)
 
 
+def ratio_bars(state: RunState, palette: Palette, width: int) -> list[Line]:
+    """The green part of a bar is the 1 that its ratio is held against."""
+    lines = []
+    for figure in state.readings.figures:
+        if figure.kind == "ratio":
+            words = _figure(figure, state, palette)
+            room = max(width - len(figure.name) - _RATIO_WIDTH, 0)
+            one = min(-(-room // max(figure.value, 1)), room)
+            gap = " " * (width - room - Segment.get_line_length(words))
+            bar = [
+                span(gap + "━" * int(one), palette.good),
+                span("╍" * (room - int(one)), palette.warning),
+            ]
+            lines.append(words + bar)
+    return lines
+
+
 def captions(state: RunState, palette: Palette) -> tuple[Line, Line]:
     """The chart's title with the shares, and its legend with the plain numbers."""
     chart = state.readings.chart
@@ -44,7 +63,7 @@ def captions(state: RunState, palette: Palette) -> tuple[Line, Line]:
         title.append(span(f" in {chart.counted}", palette.muted))
     if isinstance(chart, Dots) and chart.mark_means:
         legend = [span(f"• {chart.mark_means}", palette.good)]
-    for caption, kind in ((title, "share"), (legend, "number"), (legend, "ratio")):
+    for caption, kind in ((title, "share"), (legend, "number")):
         for line in figure_lines(state, palette, 0, kind):
             caption += [span(_GAP if caption else "", palette.text), *line]
     return title, legend
@@ -53,6 +72,7 @@ def captions(state: RunState, palette: Palette) -> tuple[Line, Line]:
 def readings_panel(state: RunState, palette: Palette, width: int, height: int) -> list[Line]:
     chart = state.readings.chart
     rates = figure_lines(state, palette, width, "total")[: 1 + height // 12]
+    rates += ratio_bars(state, palette, width)
     rows = height - len(rates) - 1
     if rows < 1 or width < 20 or chart is None:
         return rates

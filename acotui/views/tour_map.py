@@ -1,30 +1,18 @@
 """The cities and the best tour, at their true aspect ratio."""
 
-from functools import lru_cache
-
 import numpy as np
-from rich.color import Color
 
 from acotui.problems.cities import Cities, Integers
 from acotui.problems.layout import Layout
 from acotui.problems.metrics import Floats
 from acotui.views.canvas import Canvas
-from acotui.views.palette import Palette
+from acotui.views.palette import Palette, blend
 from acotui.views.text import Line, span
 
 _SHADES = 30
 # With this many cells or more to a city, there is room to mark each one.
 _CELLS_PER_MARK = 32
 _MARK = np.array([[0, 0], [1, 0], [0, 1], [1, 1]]) - 0.5
-
-
-@lru_cache(maxsize=4)
-def _shades(stops: tuple[str, ...]) -> list[str]:
-    """A ring of colours, since a tour ends where it began."""
-    ring = np.array([Color.parse(stop).get_truecolor() for stop in (*stops, stops[0])])
-    at = np.linspace(0, len(stops), _SHADES, endpoint=False)
-    channels = [np.interp(at, np.arange(len(ring)), channel) for channel in ring.T]
-    return ["#{:02x}{:02x}{:02x}".format(*rgb) for rgb in np.rint(channels).astype(int).T]
 
 
 def _fitted(points: Floats, canvas: Canvas) -> Floats:
@@ -58,7 +46,9 @@ def tour_map(
     glimpse: Integers | None = None,
 ) -> list[Line]:
     """The glimpse lies faintly under the best tour, so it shows only where the two differ."""
-    canvas = Canvas(width, height, [*_shades(palette.tour), palette.text, palette.faint])
+    # A ring of colours, since a tour ends where it began.
+    shades = blend((*palette.tour, palette.tour[0]), _SHADES + 1)[:-1]
+    canvas = Canvas(width, height, [*shades, palette.text, palette.faint])
     city_ink, glimpse_ink = _SHADES, _SHADES + 1
     cities = _fitted(points, canvas)
     if best is None:

@@ -31,6 +31,7 @@ class Graph(msgspec.Struct, frozen=True, kw_only=True, eq=False):
     is_rounded: bool = False
     # One row a vertex, only to draw.
     points: Floats | None = None
+    is_map_estimated: bool = False
     names: tuple[str, ...] | None = None
 
     @property

@@ -58,7 +58,7 @@ class Headway(NamedTuple):
 
 
 def times(ratio: float | None) -> str:
-    return f"{units.significant(ratio)}×" if ratio else NONE
+    return units.ratio(ratio) if ratio else NONE
 
 
 def between(interval: Interval | None) -> str:

@@ -1,9 +1,13 @@
-"""A race as it goes: the tours side by side, and a bar for each entry's speed."""
+"""A race as it goes: the tours or the maps side by side, and a bar for each entry's speed."""
+
+import numpy as np
 
 from acotui.experiments.lanes import Lane, Mark, RaceState
 from acotui.problems.layout import Layout
 from acotui.views import units
+from acotui.views.charts import Chart, Curve
 from acotui.views.experiments.comparison import lane_colours
+from acotui.views.graph_map import graph_map
 from acotui.views.palette import Palette
 from acotui.views.summary import status
 from acotui.views.text import Line, bar, beside, fitted, span
@@ -22,30 +26,41 @@ def _mark_at(lane: Lane, seconds: float) -> Mark | None:
 
 
 def _tile(
-    race: RaceState, index: int, layout: Layout, palette: Palette, width: int, height: int
+    race: RaceState, index: int, layout: Layout | None, palette: Palette, width: int, height: int
 ) -> list[Line]:
     lane, colour = race.lanes[index], lane_colours(race, palette)[index]
     mark = _mark_at(lane, common_seconds(race))
-    best, cities = mark.best if mark else None, lane.state.spec.cities
+    best, spec = mark.best if mark else None, lane.state.spec
     words, ink = status(lane.state, palette)
     if lane.has_pace:
         words, ink = "in its first step", palette.muted
-    if mark and best and not lane.state.error:
-        length = units.tour_length(cities.in_input_units(best.length), cities.unit)
+    if spec.of_graph and lane.has_pace:
+        seconds, (steps, by_then) = common_seconds(race), lane.pace()
+        words, ink = units.counted(int(np.interp(seconds, by_then, steps)), "solve"), palette.text
+    elif mark and best and not lane.state.error:
+        length = units.tour_length(spec.cities.in_input_units(best.length), spec.cities.unit)
         words, ink = f"{length} at step {mark.steps:,}", palette.text
         if len(words) >= width:
             words = length
     title = lane.label + f" {lane.state.spec.device.name}" * (width > 2 * _NARROWEST_MAP)
     if len(lane.label) >= width:  # Its end is what tells it from the others.
         title = "…" + lane.label[2 - width :]
+    room = width - 1, height - 2
+    if layout:
+        drawn = tour_map(layout.points, palette, *room, best.order if best else None)
+    else:
+        drawn = graph_map(lane.state, palette, *room, with_legend=False)
     return [
         [span(fitted(title, width - 1), colour, bold=True)],
-        *tour_map(layout.points, palette, width - 1, height - 2, best.order if best else None),
+        *drawn,
+        *[[]] * (room[1] - len(drawn)),
         [span(fitted(words, width - 1), ink)],
     ]
 
 
-def tours(race: RaceState, layout: Layout, palette: Palette, width: int, height: int) -> list[Line]:
+def tours(
+    race: RaceState, layout: Layout | None, palette: Palette, width: int, height: int
+) -> list[Line]:
     """Each as it stood after the same time, so the fastest is ahead."""
     if width < _NARROWEST_MAP or height < 3:
         return []
@@ -64,6 +79,15 @@ def tours(race: RaceState, layout: Layout, palette: Palette, width: int, height:
             row = beside(row, column * size[0], _tile(race, index, layout, palette, *size))
         lines += row
     return lines
+
+
+def solves_chart(race: RaceState, palette: Palette) -> Chart:
+    curves = []
+    for lane, colour in zip(race.lanes, lane_colours(race, palette), strict=True):
+        if lane.has_pace:
+            steps, seconds = np.array(lane.pace())[:, 1:]
+            curves.append(Curve(lane.label, np.column_stack([1e3 * seconds, steps]), colour))
+    return Chart("Solves", "ms of work", curves)
 
 
 def speed_bars(race: RaceState, palette: Palette, width: int) -> list[Line]:

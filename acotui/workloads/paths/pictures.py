@@ -8,18 +8,29 @@ from acotui.problems.metrics import Floats
 from acotui.workloads.readings import Picture
 
 MAP_SIDE, TABLE_SIDE = 224, 128
+_LEAST_SIDE = 40
 # More vertices than this add nothing to a map of that size.
 _MOST_DRAWN = 8 * MAP_SIDE**2
 
 
-def shaded(distances: Integers, of_map: bool) -> Picture:
-    is_reached = distances != unreached_in(distances.dtype)
-    reached = distances[is_reached]
-    low, high = int(reached.min(initial=0)), int(reached.max(initial=0))
+def shaded(distances: Integers, of_map: bool, among: Integers | None = None) -> Picture:
+    """The scale spans `among`, of which the distances are some."""
+    unreached, among = unreached_in(distances.dtype), distances if among is None else among
+    low, high = int(among.min(initial=0)), int(among.max(initial=0, where=among != unreached))
+    is_reached = distances != unreached
+    reached = distances[is_reached].astype(np.int64)
     shades = np.full(distances.shape, Picture.UNREACHED, np.uint8)
     span = Picture.FARTHEST - Picture.NEAREST
     shades[is_reached] = Picture.NEAREST + np.rint((reached - low) * (span / max(high - low, 1)))
     return Picture(shades, low, high, of_map)
+
+
+def _side_for(points: Floats) -> int:
+    """A grid gets a cell for each vertex, so that it has no gaps."""
+    columns, rows = (len(np.unique(axis)) for axis in points.T)
+    is_grid = columns * rows <= 2 * len(points)
+    side = max(columns, rows) if is_grid else max(_LEAST_SIDE, round(1.5 * len(points) ** 0.5))
+    return min(side, MAP_SIDE)
 
 
 class Map:
@@ -28,13 +39,21 @@ class Map:
     def __init__(self, points: Floats) -> None:
         drawn = np.random.default_rng(0).integers(len(points), size=_MOST_DRAWN)
         self._drawn = drawn if len(points) > _MOST_DRAWN else np.arange(len(points))
-        spots = points[self._drawn] - points.min(axis=0)
-        # Few vertices get fewer cells, so that a grid of them has no gaps.
-        side = min(MAP_SIDE, max(2, round(len(points) ** 0.5)))
-        across, up = np.rint(spots * (side - 1) / (spots.max() or 1)).astype(np.int64).T
-        self._shape = int(up.max()) + 1, int(across.max()) + 1
-        self._cells = (up.max() - up) * self._shape[1] + across
+        self._points, self._corner = points, points.min(axis=0)
+        extent = points.max(axis=0) - self._corner
+        self._scale = (_side_for(points[self._drawn]) - 1) / (extent.max() or 1)
+        columns, rows = np.rint(extent * self._scale).astype(int).tolist()
+        self._shape = rows + 1, columns + 1
+        self._cells = self.places_of(self._drawn) @ np.array([columns + 1, 1])
         self._before: Integers | None = None
+        shades = np.full(self._shape, Picture.EMPTY, np.uint8)
+        shades.reshape(-1)[self._cells] = Picture.UNREACHED
+        self.blank = Picture(shades, 0, 0, is_map=True)
+
+    def places_of(self, vertices: Integers) -> Integers:
+        """Each one's row from the top, and its column."""
+        across, up = np.rint((self._points[vertices] - self._corner) * self._scale).astype(int).T
+        return np.column_stack([self._shape[0] - 1 - up, across])
 
     def draw(self, distances: Integers, is_final: bool) -> Picture:
         nothing = np.iinfo(distances.dtype).max
@@ -42,7 +61,7 @@ class Map:
         np.minimum.at(nearest.reshape(-1), self._cells, distances[self._drawn])
         is_empty = nearest == nothing
         nearest[is_empty] = unreached_in(distances.dtype)
-        picture = shaded(nearest, of_map=True)
+        picture = shaded(nearest, of_map=True, among=distances)
         picture.shades[is_empty] = Picture.EMPTY
         if self._before is not None and not is_final:
             picture.shades[nearest != self._before] = Picture.FRESH

@@ -1,0 +1,121 @@
+"""A picture of distances in half blocks, which are square, over its legend."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from itertools import product
+
+import numpy as np
+from rich.segment import Segment
+from rich.style import Style
+
+from acotui.problems.cities import Integers
+from acotui.problems.graphs.graph import Graph
+from acotui.views import units
+from acotui.views.canvas import joined
+from acotui.views.palette import Palette, blend
+from acotui.views.text import Line, flowed, span
+from acotui.workloads.readings import Picture
+
+# Few enough that their edges show as contours.
+_BANDS = 20
+_EMPTY, _UNREACHED, _BRIGHT, _INKS = range(_BANDS, _BANDS + 4)
+_MARKS = "ST"
+_WIDEST_SCALE, _LABEL_WIDTH = 20, 6
+
+
+def heat_colour(share: float, palette: Palette) -> str:
+    return blend(palette.heat, _BANDS)[min(int(share * _BANDS), _BANDS - 1)]
+
+
+@lru_cache(maxsize=4)
+def _cells(palette: Palette) -> list[tuple[str, Style]]:
+    """For each upper ink and lower ink, and then for each mark."""
+    colours = [*blend(palette.heat, _BANDS), None, None, palette.wavefront]
+
+    def cell(upper: int, lower: int) -> tuple[str, Style]:
+        above, below = colours[upper], colours[lower]
+        if above:
+            return "█" if upper == lower else "▀", Style(color=above, bgcolor=below)
+        if below:
+            return "▄", Style(color=below)
+        return "·" if _UNREACHED in (upper, lower) else " ", Style(color=palette.muted)
+
+    marked = Style(color=palette.background, bgcolor=palette.wavefront, bold=True)
+    pairs = [cell(*pair) for pair in product(range(_INKS), repeat=2)]
+    return pairs + [(mark, marked) for mark in _MARKS]
+
+
+def _inks(picture: Picture, rows: int, columns: int) -> Integers:
+    shades = picture.shades
+    down, across = (
+        np.arange(n) * had // n for n, had in zip((rows, columns), shades.shape, strict=True)
+    )
+    if picture.is_map:
+        # The wavefront has the highest shade, so it stays unbroken however small the map.
+        shades = np.maximum.reduceat(np.maximum.reduceat(shades, down), across, axis=1)
+    else:
+        shades = shades[down][:, across]
+    ink_of = (np.arange(256) - Picture.NEAREST) * _BANDS // (Picture.FRESH - Picture.NEAREST)
+    ink_of[[Picture.EMPTY, Picture.UNREACHED, Picture.FRESH]] = _EMPTY, _UNREACHED, _BRIGHT
+    inks: Integers = ink_of[shades]
+    return inks
+
+
+def picture_lines(
+    picture: Picture,
+    palette: Palette,
+    width: int,
+    height: int,
+    route: Integers | None = None,
+) -> list[Line]:
+    """At its true aspect ratio. The route's rows and columns start at the source."""
+    if width < 1 or height < 1:
+        return []
+    shape = np.array(picture.shades.shape)
+    extent = shape if picture.is_map else np.ones(2)
+    room = np.array([2 * height, width])
+    size = np.maximum(np.rint(extent * (room / extent).min()), 1).astype(int)
+    top, left = (room - size) // 2
+    pixels = np.full(room, _EMPTY)
+    pixels[top : top + size[0], left : left + size[1]] = _inks(picture, *size)
+    marks: Mapping[tuple[int, int], int] = {}
+    if route is not None:
+        spots = np.floor((route + 0.5) * size / shape) + (top, left)
+        pixels[*np.rint(joined(spots)[0]).astype(int).T] = _BRIGHT
+        ends = spots[[-1, 0]].astype(int).tolist()
+        marks = {(y // 2, x): mark for (y, x), mark in zip(ends, (1, 0), strict=True)}
+    codes = pixels[::2] * _INKS + pixels[1::2]
+    for place, mark in marks.items():
+        codes[place] = _INKS**2 + mark
+    cells, lines = _cells(palette), []
+    for row in codes:
+        starts = np.flatnonzero(np.diff(row, prepend=-1))
+        runs = zip(row[starts].tolist(), np.diff(starts, append=width).tolist(), strict=True)
+        lines.append([Segment(cells[code][0] * count, cells[code][1]) for code, count in runs])
+    return lines
+
+
+def legend(
+    picture: Picture, graph: Graph, palette: Palette, width: int, keys: Mapping[str, str]
+) -> list[Line]:
+    """`keys` has the meaning of each symbol."""
+    low, high = (units.compact(graph.in_input_units(end)) for end in (picture.low, picture.high))
+    name = "distance " if width >= 40 else ""
+    cells = min(_WIDEST_SCALE, width // 4)
+    scale = [
+        span(f"{name}{low} ", palette.muted),
+        *(span("▆", heat_colour((cell + 0.5) / cells, palette)) for cell in range(cells)),
+        span(f" {high}".ljust(_LABEL_WIDTH), palette.muted),
+    ]
+    explained = (
+        [
+            span(symbol, palette.muted if symbol == "·" else palette.wavefront, bold=True),
+            span(f" {meaning}", palette.muted),
+        ]
+        for symbol, meaning in keys.items()
+    )
+    lines = flowed([scale, *explained], width)
+    return [
+        [span(" " * ((width - Segment.get_line_length(line)) // 2), palette.muted), *line]
+        for line in lines
+    ]
