@@ -16,10 +16,15 @@ from acotui.experiments.studies.study import Study, new_study
 from acotui.experiments.sweep import Sweep
 from acotui.experiments.tuning import Tuning
 from acotui.problems import DEFAULT_INPUT
+from acotui.problems.graphs.inputs import GraphInput
 from acotui.problems.inputs import Input
 from acotui.problems.paths import user_path
 from acotui.runs.attended import attend
 from acotui.runs.outputs import check_outputs, save_answer
+
+
+def _inputs(given: Input | GraphInput | None) -> list[Input | GraphInput]:
+    return [] if given is None else [given]
 
 
 def _check(order: Order, report: File | None, *others: Path | None) -> None:
@@ -42,7 +47,7 @@ def _conduct(
 
 def compare(
     workload: str,
-    input: Input = DEFAULT_INPUT,
+    input: Input | GraphInput | None = None,
     *,
     devices: Device | Sequence[Device] | None = None,
     seed: int | None = None,
@@ -61,7 +66,9 @@ def compare(
     """Races the same work on several devices, by default all. Failures are in `errors`."""
     controls = {"seed": seed, "steps": steps, "seconds": seconds, "target": target}
     devices = listed(devices) + listed(options.pop("device", None))
-    order = Order(workload, [input], names_of(devices), options, controls)
+    order = Order(
+        workload, _inputs(input), names_of(devices), options, controls, wants_table=bool(out)
+    )
     _check(order, report, path_of(out))
     with machines_for(on, launcher, remote_acotui, devices) as machines:
         race = new_race(machines, order, tolerance)
@@ -73,7 +80,7 @@ def compare(
 
 def sweep(
     workload: str,
-    *inputs: Input,
+    *inputs: Input | GraphInput,
     vary: Mapping[str, Any] | Iterable[str] | None = None,
     devices: Device | Sequence[Device] | None = None,
     seed: int | None = None,
@@ -138,7 +145,7 @@ def study(
 
 def tune(
     workload: str,
-    input: Input = DEFAULT_INPUT,
+    input: Input | GraphInput | None = None,
     *,
     device: Device | None = None,
     seed: int | None = None,
@@ -152,7 +159,9 @@ def tune(
     **options: Any,
 ) -> Tuning:
     """Finds the device's best launch shape for inputs of about this size, and remembers it."""
-    order = Order(workload, [input], names_of(device), options, {"seed": seed, "seconds": seconds})
+    order = Order(
+        workload, _inputs(input), names_of(device), options, {"seed": seed, "seconds": seconds}
+    )
     _check(order, report)
     with machines_for(on, launcher, remote_acotui, [device]) as machines:
         tuner = new_tuner(machines, order)

@@ -55,8 +55,14 @@ def run(
     workload: Literal["sssp", "apsp"],
     input: GraphInput | None = None,
     *,
+    device: Device | None = None,
+    seed: int | None = None,
+    steps: int | None = None,
+    seconds: float | None = None,
+    out: File | None = None,
+    record: File | None = None,
     on_progress: Callable[[PathsResult], object] | None = None,
-    **keywords: Any,
+    **options: Any,
 ) -> PathsResult: ...
 
 
@@ -65,13 +71,20 @@ def run(
     workload: Literal["aco", "ga", "2opt"],
     input: Input | None = None,
     *,
+    device: Device | None = None,
+    seed: int | None = None,
+    steps: int | None = None,
+    seconds: float | None = None,
+    target: float | None = None,
+    out: File | None = None,
+    record: File | None = None,
     on_progress: Callable[[TourResult], object] | None = None,
-    **keywords: Any,
+    **options: Any,
 ) -> TourResult: ...
 
 
 @overload
-def run(workload: str, input: Input | GraphInput | None = None, **keywords: Any) -> Result: ...
+def run(workload: str, input: Input | GraphInput | None = None, **options: Any) -> Result: ...
 
 
 def run(

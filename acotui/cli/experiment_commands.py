@@ -89,7 +89,7 @@ def compare(
     with machines_from(flags) as machines:
         order = _order(workload, [input], device, flags, report)
         order.check_outputs(out, report)
-        race = new_race(machines, order, tolerance)
+        race = new_race(machines, order._replace(wants_table=bool(out)), tolerance)
         try:
             conduct(race, report, as_json)
         finally:

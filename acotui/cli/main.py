@@ -160,7 +160,7 @@ _COMMANDS = [
             click.Argument(["file"], type=FILE),
             click.Option(["--format", "kind"], metavar="FORMAT", help="In place of FILE's ending."),
         ],
-        help="Write a run as .md, .csv, .json, .svg (its tour), .trace (for Perfetto) or .html."
+        help="Write a run as .md, .csv, .json, .svg (its answer), .trace (for Perfetto) or .html."
         f"\n\n{_RECORD_HELP}",
     ),
     # What --on and --launcher start on the other machine.

@@ -43,9 +43,10 @@ def history(limit: int, as_json: bool) -> None:
 
 def show(record: str, as_json: bool, evidence: bool) -> None:
     state = read_record(find_record(record))
-    if not (as_json or state.best):
+    if not (as_json or state.has_answer):
         ending = state.error or state.ending or "cut short"
-        output.print_lines([[span(f"The run has no tour: {ending}.", TERMINAL.warning)]])
+        missing = "answer" if state.spec.of_graph else "tour"
+        output.print_lines([[span(f"The run has no {missing}: {ending}.", TERMINAL.warning)]])
     output.print_run(state, as_json, evidence)
     if not as_json and (command := result_of(state).command):
         output.print_lines(

@@ -91,14 +91,15 @@ def _compare_params(of_graph: bool) -> list[click.Parameter]:
     return fitted_to(flags, of_graph)
 
 
-def _sweep_params(_of_graph: bool) -> list[click.Parameter]:
+def _sweep_params(of_graph: bool) -> list[click.Parameter]:
+    size = " A size is a mesh's side, or R-MAT's scale." * of_graph
     return [
         click.Argument(["sources"], metavar="[INPUT]...", nargs=-1),
         click.Option(
             ["--vary"],
             multiple=True,
             metavar="NAME=A,B,C",
-            help="An option, size, device, cores, seed or steps. A..B doubles from A to B.",
+            help=f"An option, size, device, cores, seed or steps. A..B doubles from A to B.{size}",
         ),
         device_flag("the likely fastest", multiple=True),
         *_controls(steps="Steps in each cell.", seconds="For each device in a cell.  [default: 1]"),
@@ -160,7 +161,7 @@ GROUPS = [
         "sweep",
         "experiment_commands.sweep",
         "Vary an option, the size, the device or the cores.",
-        "For example: --vary size=100..3200 --device all. An interrupted sweep resumes.",
+        "For example: --vary size=16..128 --device all. An interrupted sweep resumes.",
         _sweep_params,
     ),
     _group(

@@ -11,13 +11,18 @@ from acotui.devices.info import DeviceInfo
 from acotui.devices.inventory import with_cores
 from acotui.errors import InputError
 from acotui.experiments.entries import Task
-from acotui.problems import DEFAULT_INPUT
-from acotui.problems.generators import GENERATORS
-from acotui.problems.inputs import Input, load
+from acotui.problems import generators
+from acotui.problems.cities import Cities
+from acotui.problems.graphs import generators as graph_generators
+from acotui.problems.graphs.graph import Graph
+from acotui.problems.graphs.inputs import GraphInput
+from acotui.problems.inputs import Input
 from acotui.runs.controls import Controls
 from acotui.runs.machines import Machines
 from acotui.workloads.options import options_of, parse_options, tour_option_names
+from acotui.workloads.paths.single.plan import WITH_BUCKETS
 from acotui.workloads.registry import workload_named
+from acotui.workloads.workload import Workload
 
 MOST_CELLS = 10_000
 _OF_DEVICES, _OF_CONTROLS = ("device", "cores"), ("seed", "steps")
@@ -95,45 +100,62 @@ def checked_axes(workload: str, vary: Mapping[str, Any] | Iterable[str]) -> Axes
     return axes
 
 
-def _sources(inputs: Sequence[Input], sizes: Sequence[int] | None) -> list[Input]:
+def _sources(
+    workload: Workload, inputs: Sequence[Input | GraphInput], sizes: Sequence[int] | None
+) -> list[Input | GraphInput]:
     if sizes is None:
-        return list(inputs) or [DEFAULT_INPUT]
+        return list(inputs) or [workload.default_input]
+    known = [*(graph_generators.GENERATORS if workload.takes_graph else generators.GENERATORS)]
     kinds = [
         each.strip().lower().partition(":")[0] if isinstance(each, str) else "" for each in inputs
     ]
-    if not set(kinds) <= set(GENERATORS):
+    if not set(kinds) <= set(known):
         raise InputError(
-            f"size varies only a generator ({', '.join(GENERATORS)}); for files, name several"
+            f"size varies only a generator ({', '.join(known)}); for files, name several"
         )
-    return [f"{kind}:{size}" for kind in dict.fromkeys(kinds or ["random"]) for size in sizes]
+    return [f"{kind}:{size}" for kind in dict.fromkeys(kinds or known[:1]) for size in sizes]
+
+
+def _settings(
+    axes: Axes, options: Mapping[str, Any]
+) -> list[tuple[dict[str, Value], dict[str, Any]]]:
+    """Each cell's values, and its options.
+
+    Where methods with and without buckets are varied, those without run once, with no width.
+    """
+    settings, has_buckets = {}, not set(axes.get("method", ())).isdisjoint(WITH_BUCKETS)
+    for values in (dict(zip(axes, each, strict=True)) for each in product(*axes.values())):
+        own = {**options, **{k: v for k, v in values.items() if k not in _OF_CONTROLS}}
+        if has_buckets and values["method"] not in WITH_BUCKETS:
+            own["width"] = None
+            values.update({"width": "none"} if "width" in values else {})
+        settings[tuple(values.values())] = values, own
+    return list(settings.values())
 
 
 def cells_of(
     workload: str,
-    inputs: Sequence[Input],
+    inputs: Sequence[Input | GraphInput],
     axes: Axes,
     options: Mapping[str, Any],
     controls: Mapping[str, Any],
+    loaded: Sequence[Cities | Graph] = (),
 ) -> list[Cell]:
+    """`loaded` has the inputs' problems, if they have been read already."""
     fixed = {name for name, value in {**options, **controls}.items() if value is not None}
     if both := [name for name in axes if name in fixed]:
         raise InputError(f"{both[0]} is both given and varied; leave one out")
     inner = {name: each for name, each in axes.items() if name not in ("size", *_OF_DEVICES)}
-    sources = _sources(inputs, axes.get("size"))
+    sources = _sources(workload_named(workload), inputs, axes.get("size"))
     if (count := len(sources) * prod(map(len, inner.values()))) > MOST_CELLS:
         raise InputError(f"that makes {count:,} cells, and a sweep takes up to {MOST_CELLS:,}")
     cells = []
-    for source in sources:
-        cities = load(source)
-        for values in (dict(zip(inner, each, strict=True)) for each in product(*inner.values())):
+    for index, source in enumerate(sources):
+        problem = loaded[index] if loaded else workload_named(workload).load(source)
+        for values, own in _settings(inner, options):
             of_controls = {name: values[name] for name in _OF_CONTROLS if name in values}
-            own = {name: value for name, value in values.items() if name not in of_controls}
             limits = parse_options(Controls, {**controls, **of_controls})
-            cells.append(
-                Cell(
-                    values, Task(workload, cities, source, {**options, **own}, limits.seed), limits
-                )
-            )
+            cells.append(Cell(values, Task(workload, problem, source, own, limits.seed), limits))
     return cells
 
 

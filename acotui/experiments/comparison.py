@@ -55,8 +55,8 @@ class Comparison(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def best_state(race: RaceState) -> RunState:
-    """Of the entry with the shortest tour."""
-    states = (lane.state for lane in race.lanes)
+    """Of the entry with the shortest tour, or with shortest paths and no error."""
+    states = sorted((lane.state for lane in race.lanes), key=lambda x: (not x.paths, bool(x.error)))
     return min(states, key=lambda state: state.best.length if state.best else inf)
 
 
@@ -74,9 +74,11 @@ def target_of(race: RaceState) -> float | None:
 
 
 def _seconds_to(lane: Lane, target: float | None) -> float | None:
+    if target is None:
+        return None
     in_units, known = lane.state.spec.cities.in_input_units, lane.best_by_step()
     known += [(mark.steps, mark.best.length) for mark in lane.marks if mark.best and mark.steps]
-    steps = [step for step, length in known if target is not None and in_units(length) <= target]
+    steps = [step for step, length in known if in_units(length) <= target]
     return lane.seconds_for(min(steps)) if steps else None
 
 
@@ -134,10 +136,11 @@ def _warnings(race: RaceState) -> tuple[str, ...]:
 
 
 def disagreements_of(race: RaceState) -> list[str]:
-    if not (workload_named(race.workload).is_exact and race.finish):
+    workload = workload_named(race.workload)
+    if not (workload.is_exact and race.finish):
         return []
     return [
-        f"{a.label} and {b.label} must find the same tours, and differ from step {step:,}"
+        f"{a.label} and {b.label} must find the same {workload.answers}, and differ from step {step:,}"
         for a, b in combinations(race.lanes, 2)
         if (step := a.first_difference(b))
     ]
@@ -156,7 +159,7 @@ def comparison_of(race: RaceState) -> Comparison:
     others = [each.outcome for each in ranking[1:] if each.rank]
     return Comparison(
         workload=spec.workload,
-        input=summary_of(spec.cities),
+        input=summary_of(spec.problem),
         ranking=ranking,
         winner=ranking[0].entry if others and set(others) == {"slower"} else None,
         target=target_of(race),

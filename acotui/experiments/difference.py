@@ -37,19 +37,24 @@ def _options(spec: RunSpec) -> dict[str, object]:
     return spec.options | dict.fromkeys(names, None if spec.start is None else spec.start.tolist())
 
 
-def _unlike(a: RunState, b: RunState) -> tuple[str, ...]:
-    if a.spec.workload != b.spec.workload:
-        return ("workload",)
-    ours, theirs = a.spec.cities, b.spec.cities
-    is_same_input = ours.metric == theirs.metric and ours.size == theirs.size
+def _is_same_input(a: RunSpec, b: RunSpec) -> bool:
+    if a.of_graph and b.of_graph:
+        return (a.graph.digest(), a.graph.scale) == (b.graph.digest(), b.graph.scale)
+    ours, theirs = a.cities, b.cities
+    if ours.metric != theirs.metric or ours.size != theirs.size:
+        return False
     # A record of a large matrix has only its map.
     part = "points" if ours.weights is None or theirs.weights is None else "weights"
     pair = getattr(ours, part), getattr(theirs, part)
-    if is_same_input and all(each is not None for each in pair):
-        is_same_input = np.array_equal(*pair)
+    return any(each is None for each in pair) or np.array_equal(*pair)
+
+
+def _unlike(a: RunState, b: RunState) -> tuple[str, ...]:
+    if a.spec.workload != b.spec.workload:
+        return ("workload",)
     first, second = _options(a.spec), _options(b.spec)
     options = [name for name in {**first, **second} if first.get(name) != second.get(name)]
-    return tuple(options if is_same_input else ["input", *options])
+    return tuple(options if _is_same_input(a.spec, b.spec) else ["input", *options])
 
 
 def _curve(states: Sequence[RunState]) -> NDArray[np.float64]:

@@ -13,6 +13,7 @@ from acotui.devices.teams import LaunchShape
 from acotui.errors import InputError
 from acotui.experiments.lanes import Lane, Rules
 from acotui.problems.cities import Cities
+from acotui.problems.graphs.graph import Graph
 from acotui.runs.controls import Controls
 from acotui.runs.machines import Machines
 from acotui.runs.spec import RunSpec, make_spec
@@ -32,11 +33,13 @@ class Entry(NamedTuple):
 @dataclass(frozen=True)
 class Task:
     workload: str
-    cities: Cities
-    # What gave the cities.
+    problem: Cities | Graph
+    # What gave the problem.
     source: object
     options: Mapping[str, Any]
     seed: int
+    # The distances of all pairs are to be written.
+    wants_table: bool = False
 
 
 def _hardware(machines: Machines, device: DeviceInfo) -> tuple[str, str]:
@@ -72,7 +75,7 @@ def lanes_for(machines: Machines, task: Task, entries: Sequence[Entry], rules: R
                 task.workload,
                 options,
                 controls,
-                task.cities,
+                task.problem,
                 part,
                 source=task.source,
                 shape=entry.shape,
@@ -81,6 +84,7 @@ def lanes_for(machines: Machines, task: Task, entries: Sequence[Entry], rules: R
             is_of_share = count > 1 and "GiB" in str(error)
             raise InputError(str(error) + f" ({count} entries share it)" * is_of_share) from None
         turns = replace(spec.controls, seconds=None)
+        spec = replace(spec, wants_table=task.wants_table)
         return replace(spec, device=device, controls=turns, takes_turns=True, companions=count - 1)
 
     own: dict[int, RunSpec] = {}

@@ -11,7 +11,7 @@ from acotui.experiments.ratios import Interval, student_t
 from acotui.workloads.aco.ladder.rungs import RUNGS
 
 # Their numbers are only names, with nothing between them.
-_UNORDERED = ("seed", *RUNGS)
+_UNORDERED = ("seed", "source", "to", *RUNGS)
 
 
 class Fit(msgspec.Struct, frozen=True):

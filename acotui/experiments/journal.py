@@ -10,21 +10,24 @@ from platformdirs import user_cache_path
 from acotui.experiments.axes import Cell
 from acotui.experiments.points import Point
 from acotui.fingerprint import release
+from acotui.problems.graphs.graph import Graph
 
 
 def _key(cells: Sequence[Cell], where: object) -> str:
     """An edited input or another release makes it another sweep."""
     digest = hashlib.sha256(repr((release(), where)).encode())
-    for cities in {id(cell.task.cities): cell.task.cities for cell in cells}.values():
-        for array in (cities.points, cities.weights):
+    for problem in {id(cell.task.problem): cell.task.problem for cell in cells}.values():
+        if isinstance(problem, Graph):
+            digest.update(repr((problem.digest(), problem.scale)).encode())
+            continue
+        digest.update(problem.metric.encode())
+        for array in (problem.points, problem.weights):
             digest.update(b"" if array is None else array.tobytes())
     for _, task, controls in cells:
         given = sorted(
             (name, str(value)) for name, value in task.options.items() if value is not None
         )
-        digest.update(
-            repr((task.workload, task.cities.name, task.cities.metric, given, controls)).encode()
-        )
+        digest.update(repr((task.workload, task.problem.name, given, controls)).encode())
     return digest.hexdigest()[:24]
 
 

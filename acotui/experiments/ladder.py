@@ -29,10 +29,10 @@ class LadderTimer(Experiment[Ladder]):
         """`seconds` is for each rung."""
         super().__init__()
         # What the plainest rung refuses, all do.
-        rung_spec(task.cities, device, "construction", 1)
+        rung_spec(task.problem, device, "construction", 1)
         self._machines, self._task, self._seconds = machines, task, seconds
         self._state = Ladder(
-            workload=task.workload, input=summary_of(task.cities), device=device, seed=task.seed
+            workload=task.workload, input=summary_of(task.problem), device=device, seed=task.seed
         )
 
     @property
@@ -48,7 +48,7 @@ class LadderTimer(Experiment[Ladder]):
             device = self._state.device
             found, ceilings = time_rung(
                 self._machines,
-                self._task.cities,
+                self._task.problem,
                 device,
                 stage,
                 rung,

@@ -7,6 +7,7 @@ import msgspec
 import numpy as np
 
 from acotui.experiments.ratios import FEWEST_PAIRS, Interval, Ratio, with_interval
+from acotui.problems.graphs.paths import Paths
 from acotui.runs.messages import Improved
 from acotui.runs.state import RunState
 from acotui.workloads.registry import workload_named
@@ -49,6 +50,11 @@ class Mark(NamedTuple):
 class Repeat(NamedTuple):
     work: float
     seconds: float
+
+
+def _totals(paths: Paths) -> tuple[object, ...]:
+    """Two right answers may differ in which negative cycle they have, but not in these."""
+    return paths.reached, paths.distance_sum, paths.farthest, paths.path_length
 
 
 class Lane(msgspec.Struct, frozen=True, eq=False):
@@ -119,7 +125,9 @@ class Lane(msgspec.Struct, frozen=True, eq=False):
         )
 
     def first_difference(self, other: "Lane") -> int | None:
-        """The step at which two that should find the same tours did not."""
+        """The step at which two that should find the same answers did not."""
+        if self.state.paths and other.state.paths:
+            return None if _totals(self.state.paths) == _totals(other.state.paths) else 1
         theirs = {series.name: dict(series.points) for series in other.state.series}
         steps = [
             step

@@ -10,6 +10,10 @@ from acotui.experiments.comparison import comparison_of, disagreements_of
 from acotui.experiments.lanes import RaceState
 from acotui.experiments.ratios import Interval
 from acotui.problems.generators import GENERATORS
+from acotui.problems.graphs.generators import GENERATORS as GRAPH_GENERATORS
+from acotui.runs.result import PathsResult, Result
+
+OF_TOURS, OF_PATHS = ("best_length", "gap_percent"), ("reached", "distance_sum", "negative_cycle")
 
 
 class Point(msgspec.Struct, frozen=True, kw_only=True):
@@ -38,6 +42,9 @@ class Point(msgspec.Struct, frozen=True, kw_only=True):
     interval: Interval | None = None
     best_length: int | float | None = None
     gap_percent: float | None = None
+    reached: int | None = None
+    distance_sum: int | float | None = None
+    negative_cycle: bool | None = None
     figures: dict[str, float | None] = {}
     bound: str | None = None
     warnings: tuple[str, ...] = ()
@@ -49,8 +56,13 @@ class Point(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def unmeasured(index: int, cell: Cell, device: str, error: str) -> Point:
-    name, size = cell.task.cities.name, cell.task.cities.size
+    name, size = cell.task.problem.name, cell.task.problem.size
     return Point(cell=index, input=name, size=size, values=cell.values, device=device, error=error)
+
+
+def _answer_of(run: Result) -> dict[str, Any]:
+    names = OF_PATHS if isinstance(run, PathsResult) else OF_TOURS
+    return {name: getattr(run, name) for name in names}
 
 
 def points_of(index: int, cell: Cell, race: RaceState) -> list[Point]:
@@ -81,8 +93,7 @@ def points_of(index: int, cell: Cell, race: RaceState) -> list[Point]:
                 rank=standing.rank,
                 ratio=standing.ratio,
                 interval=standing.interval,
-                best_length=run.best_length,
-                gap_percent=run.gap_percent,
+                **_answer_of(run),
                 figures=run.figures,
                 bound=(heaviest.bound or "host") if heaviest else None,
                 warnings=run.warnings,
@@ -108,7 +119,7 @@ class Curve(NamedTuple):
 def _family(point: Point) -> str:
     """Files are one family, and each generator's instances another."""
     kind, colon, _ = point.input.partition(":")
-    return kind if colon and kind in GENERATORS else "files"
+    return kind if colon and kind in (*GENERATORS, *GRAPH_GENERATORS) else "files"
 
 
 def curves_of(points: Sequence[Point], axis: str | None) -> list[Curve]:

@@ -10,6 +10,7 @@ from acotui.devices.ceilings import Ceilings
 from acotui.devices.info import DeviceInfo
 from acotui.errors import InputError
 from acotui.problems.cities import Cities
+from acotui.problems.graphs.graph import Graph
 from acotui.profiling.profile import Row
 from acotui.runs.controls import Controls
 from acotui.runs.machines import Machines
@@ -58,7 +59,7 @@ class RungTime(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def rung_spec(
-    cities: Cities, device: DeviceInfo, stage: Stage, rung: int | None, seed: int = 1
+    cities: Cities | Graph, device: DeviceInfo, stage: Stage, rung: int | None, seed: int = 1
 ) -> RunSpec:
     """The published settings. Raises InputError if the rung cannot take them there."""
     options: dict[str, Any] = {"algorithm": "as", "candidates": PUBLISHED_CANDIDATES, stage: rung}
@@ -69,7 +70,7 @@ def rung_spec(
 
 def time_rung(
     machines: Machines,
-    cities: Cities,
+    cities: Cities | Graph,
     device: DeviceInfo,
     stage: Stage,
     rung: int | None,

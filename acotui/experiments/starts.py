@@ -20,12 +20,14 @@ from acotui.experiments.lanes import DEFAULT_TOLERANCE_PERCENT, Rules
 from acotui.experiments.race import Race
 from acotui.experiments.ratios import check_tolerance
 from acotui.experiments.sweep import Sweeper
-from acotui.problems import DEFAULT_INPUT
 from acotui.problems.cities import Cities
-from acotui.problems.inputs import Input, load
+from acotui.problems.graphs.graph import Graph
+from acotui.problems.graphs.inputs import GraphInput
+from acotui.problems.inputs import Input
 from acotui.runs.controls import Controls
 from acotui.runs.machines import Machines
 from acotui.runs.outputs import check_outputs
+from acotui.runs.spec import check_target
 from acotui.workloads.options import parse_options, tour_option
 from acotui.workloads.registry import workload_named
 
@@ -35,16 +37,18 @@ MOST_JOBS = 256
 
 class Order(NamedTuple):
     workload: str
-    inputs: Sequence[Input]
+    inputs: Sequence[Input | GraphInput]
     devices: Sequence[str]
     options: Mapping[str, Any]
     controls: Mapping[str, Any]
     # Of the first input, if it has been read already.
-    cities: Cities | None = None
+    problem: Cities | Graph | None = None
+    wants_table: bool = False
 
     def checked_controls(self) -> Controls:
         parse_options(workload_named(self.workload).options, self.options)
         controls = parse_options(Controls, self.controls)
+        check_target(workload_named(self.workload), controls)
         if controls.seconds == 0:
             raise InputError("seconds must be above 0, or there is nothing to measure")
         return controls
@@ -55,8 +59,10 @@ class Order(NamedTuple):
             check_outputs(source, *files)
 
     def task(self) -> Task:
-        seed, source = self.checked_controls().seed, next(iter(self.inputs), DEFAULT_INPUT)
-        return Task(self.workload, self.cities or load(source), source, self.options, seed)
+        seed, workload = self.checked_controls().seed, workload_named(self.workload)
+        source = next(iter(self.inputs), workload.default_input)
+        problem = self.problem or workload.load(source)
+        return Task(self.workload, problem, source, self.options, seed, self.wants_table)
 
     def one_device(self, machines: Machines) -> DeviceInfo:
         return machines.inventory_for(self.devices).pick(next(iter(self.devices), None))
@@ -104,7 +110,8 @@ def new_sweep(
     order.checked_controls()
     axes = checked_axes(order.workload, vary)
     if not axes and len(order.inputs) < 2 and not order.devices:
-        raise InputError("there is nothing to vary; try --vary size=100..3200, or several inputs")
+        sizes = "16..64" if workload_named(order.workload).takes_graph else "100..3200"
+        raise InputError(f"there is nothing to vary; try --vary size={sizes}, or several inputs")
     cells = cells_of(order.workload, order.inputs, axes, order.options, order.controls)
     if not (isinstance(jobs, int) and 1 <= jobs <= MOST_JOBS):
         raise InputError(f"jobs must be a whole number from 1 to {MOST_JOBS}, not {jobs!r}")

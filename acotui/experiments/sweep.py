@@ -42,7 +42,7 @@ class Sweep(msgspec.Struct, frozen=True, kw_only=True):
 
 
 def _main_axis(cells: Sequence[Cell], axes: Axes) -> str | None:
-    if len({cell.task.cities.size for cell in cells}) > 1:
+    if len({cell.task.problem.size for cell in cells}) > 1:
         return "size"
     varied = [name for name, values in axes.items() if len(values) > 1 and name != "device"]
     return min(

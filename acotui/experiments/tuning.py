@@ -66,7 +66,9 @@ def _trial(lane: Lane, default: Lane) -> Trial:
         is_in_step = not workload_named(state.spec.workload).has_independent_steps
         differs |= is_in_step and bool((state.best.order != usual.best.order).any())
     if differs:
-        return Trial(shape, fault="its tours are not the default's")
+        return Trial(
+            shape, fault=f"its {workload_named(state.spec.workload).answers} are not the default's"
+        )
     return Trial(shape, *lane.against(default))
 
 
@@ -77,17 +79,17 @@ class Tuner(Experiment[Tuning]):
         if os.environ.get(FORM_VARIABLE):
             raise InputError(f"{FORM_VARIABLE} fixes the shape; unset it to tune")
         self._machines, self._task, self._device, self._seconds = machines, task, device, seconds
-        workload, cities = workload_named(task.workload), task.cities
-        spec = make_spec(task.workload, task.options, Controls(), cities, device)
+        workload, problem = workload_named(task.workload), task.problem
+        spec = make_spec(task.workload, task.options, Controls(), problem, device)
         if spec.start is not None:
             raise InputError("tune takes no start tour")
         if is_on_ladder(spec.options):
             raise InputError("the ladder's rungs all keep the default shape, so that they compare")
-        self._key = device, workload, spec.options, cities.size
-        self._shapes, sizes = tuned.shapes_for(device, workload), tuned.sizes_like(cities.size)
+        self._key = device, workload, spec.options, problem.size
+        self._shapes, sizes = tuned.shapes_for(device, workload), tuned.sizes_like(problem.size)
         self._state = Tuning(
             workload=task.workload,
-            input=summary_of(cities),
+            input=summary_of(problem),
             device=device,
             shapes=len(self._shapes),
             chosen=spec.shape,

@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
+from acotui.errors import InputError
 from acotui.problems.cities import Cities
+from acotui.problems.graph_signs import GRAPH_NOT_CITIES, is_graph_file
 from acotui.problems.lines import Lines
 from acotui.problems.npy import is_npy, read_npy
 from acotui.problems.streams import open_stream
@@ -20,6 +22,8 @@ def read_file(path: Path | None) -> Cities:
         lines = Lines(stream)
         if is_tsplib(lines):
             return read_tsplib(lines)
+        if is_graph_file(lines, path):
+            raise InputError(f"{stream.place} {GRAPH_NOT_CITIES}")
         table = Table(lines)
         corner = matrix_corner(table)
         return read_matrix(table, corner) if corner else read_points(table)

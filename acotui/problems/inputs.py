@@ -11,6 +11,8 @@ from acotui.problems.arrays import from_array
 from acotui.problems.cities import Cities
 from acotui.problems.files import read_file
 from acotui.problems.generators import GENERATORS, generate
+from acotui.problems.graph_signs import GRAPH_NOT_CITIES
+from acotui.problems.graphs.generators import GENERATORS as GRAPH_GENERATORS
 from acotui.problems.optima import Instance, instance_named, instances
 from acotui.problems.paths import input_path, names_a_file
 
@@ -39,6 +41,8 @@ def _fetched(instance: Instance) -> Cities:
 def load(source: Input) -> Cities:
     if isinstance(source, Cities):
         return source
+    if hasattr(source, "tocoo"):
+        raise InputError(f"a sparse matrix {GRAPH_NOT_CITIES}")
     if not isinstance(source, str | os.PathLike):
         return from_array(source)
     if names_a_file(source):
@@ -48,6 +52,8 @@ def load(source: Input) -> Cities:
     kind, colon, count = name.partition(":")
     if kind in GENERATORS and colon:
         return generate(kind, count)
+    if kind in GRAPH_GENERATORS and colon:
+        raise InputError(f"{name} {GRAPH_NOT_CITIES}")
     if name in sample_names():
         with as_file(files("acotui.samples") / f"{name}.tsp") as sample:
             return read_file(sample)

@@ -11,6 +11,7 @@ from platformdirs import user_data_path
 from acotui.errors import InputError
 from acotui.problems.layout import layout_of
 from acotui.problems.paths import user_path
+from acotui.runs.outlines import Outliner
 from acotui.runs.record import read_record
 from acotui.runs.recorder import Recorder
 from acotui.runs.spec import RunSpec
@@ -37,9 +38,12 @@ def recorder_for(spec: RunSpec) -> Recorder | None:
         spec = replace(
             spec, of_cities=replace(cities, weights=None, points=layout_of(cities).points)
         )
+    outliner = Outliner(spec) if spec.of_graph else None
+    if outliner:
+        spec = replace(spec, of_graph=outliner.graph())
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     name = f"{origin.started:%Y%m%dT%H%M%S.%f}Z-{origin.id}.rec"
-    return Recorder((home / name).open("xb"), spec)
+    return Recorder((home / name).open("xb"), spec, outliner.answer if outliner else None)
 
 
 def kept_files() -> list[Path]:

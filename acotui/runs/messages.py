@@ -9,6 +9,7 @@ from acotui.devices.health import BusCard, Room, Vitals
 from acotui.devices.info import DeviceInfo, Driver, Unavailable
 from acotui.devices.sensors.conditions import Conditions
 from acotui.problems.cities import Integers
+from acotui.problems.graphs.graph import Graph
 from acotui.problems.graphs.paths import Paths
 from acotui.profiling.profile import Profile
 from acotui.runs.spec import RunSpec
@@ -147,6 +148,8 @@ class Solved(Message, frozen=True):
 
     paths: Paths
     picture: Picture | None = None
+    # In the history: the outline that takes the graph's place, with the vertices of these paths.
+    graph: Graph | None = None
 
 
 class Clock(msgspec.Struct, frozen=True):

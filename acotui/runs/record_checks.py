@@ -10,13 +10,15 @@ from msgspec.structs import asdict
 from acotui.devices.ceilings import Ceilings, Level, Measurement
 from acotui.problems import limits
 from acotui.problems.cities import EXPLICIT, GREAT_CIRCLE, Cities, Integers
+from acotui.problems.graphs.graph import Graph
 from acotui.problems.metrics import METRICS
 from acotui.profiling.profile import Profile
 from acotui.profiling.timings import Distribution
-from acotui.runs.messages import Event, Improved, Progress, Start
+from acotui.runs.graph_checks import fault_of_graph, fault_of_paths, is_row, is_sound_picture
+from acotui.runs.messages import Event, Improved, Progress, Solved, Start
 from acotui.runs.spec import RunSpec
 from acotui.runs.state import RunState
-from acotui.workloads.readings import Dots, Histogram, Series
+from acotui.workloads.readings import Bars, Dots, Histogram, Picture, Series
 from acotui.workloads.registry import WORKLOADS
 
 # Sums, products and quotients of figures between these stay finite.
@@ -53,7 +55,11 @@ def _is_drawable(part: msgspec.Struct) -> bool:
         case Histogram(counts=counts):
             return max(counts, default=0) > 0
         case Dots(lengths=lengths, marked=marked):
-            return _is_row(lengths) and len(lengths) > 0 and (marked is None or _is_row(marked))
+            return is_row(lengths) and len(lengths) > 0 and (marked is None or is_row(marked))
+        case Bars(counts=counts, things=things):
+            return max(counts, default=0) > 0 and len(counts) <= things
+        case Picture():
+            return is_sound_picture(part)
         case Profile(kernels=kernels):
             return 0 < len(kernels) <= _MOST_ROWS
     return True
@@ -75,17 +81,31 @@ def _check_figures(value: Any, name: str) -> None:
         _require(1970 <= value.year < 3000, f"{name} is in the year {value.year}")
 
 
-def _is_row(array: Integers) -> bool:
-    return array.ndim == 1 and array.dtype.kind in "iu"
+def _check_scale(scale: float) -> None:
+    _require(1e-302 <= scale <= 1e300, f"the scale is {scale}")
+
+
+def _check_graph(graph: Graph) -> None:
+    _check_scale(graph.scale)
+    _require(not (fault := fault_of_graph(graph)), fault or "")
+
+
+def _check_answer(solved: Solved, graph: Graph | None) -> None:
+    _require(graph, "a run on cities has shortest paths")
+    assert graph
+    if solved.graph:
+        _require(graph.outline and graph.outline == solved.graph.outline, "its graph changes")
+        _check_graph(solved.graph)
+    _require(not (fault := fault_of_paths(solved.paths, solved.graph or graph)), fault or "")
 
 
 def _check_cities(cities: Cities) -> None:
-    _require(_is_row(cities.labels), "the cities have no numbers")
+    _require(is_row(cities.labels), "the cities have no numbers")
     size, points, weights = cities.size, cities.points, cities.weights
     _require(limits.MIN_CITIES <= size <= limits.MAX_CITIES, f"it has {size} cities")
     _require(cities.metric in (*METRICS, EXPLICIT, GREAT_CIRCLE), "its distances are of no kind")
     _require(cities.names is None or len(cities.names) == size, "the names do not fit the cities")
-    _require(1e-302 <= cities.scale <= 1e300, f"the scale is {cities.scale}")
+    _check_scale(cities.scale)
     _require(points is not None or weights is not None, "the cities have no places")
     if points is not None:
         axes = (2,) if cities.metric in ("GEO", GREAT_CIRCLE) else (2, 3)
@@ -96,8 +116,8 @@ def _check_cities(cities: Cities) -> None:
         _require(fits, "the distances do not fit the cities")
 
 
-def _check_tour(order: Integers | None, cities: Cities) -> None:
-    is_sound = order is None or (_is_row(order) and cities.is_tour(order))
+def _check_tour(order: Integers | None, cities: Cities | None) -> None:
+    is_sound = order is None or (cities and is_row(order) and cities.is_tour(order))
     _require(is_sound, "a tour does not visit each city once")
 
 
@@ -105,8 +125,13 @@ def _check_spec(spec: RunSpec) -> None:
     _require(spec.workload in WORKLOADS, "its workload is unknown, or needs a newer acotui")
     plain = str | int | float | None
     _require(all(isinstance(each, plain) for each in spec.options.values()), "an option is odd")
-    _check_cities(spec.cities)
-    _check_tour(spec.start, spec.cities)
+    takes_graph, inputs = WORKLOADS[spec.workload].takes_graph, (spec.of_graph, spec.of_cities)
+    _require([*map(bool, inputs)] == [takes_graph, not takes_graph], "its input is of another kind")
+    if takes_graph:
+        _check_graph(spec.graph)
+    else:
+        _check_cities(spec.cities)
+    _check_tour(spec.start, spec.of_cities)
 
 
 class Inspector:
@@ -124,9 +149,14 @@ class Inspector:
         if isinstance(message, Start):
             _check_spec(message.spec)
         elif isinstance(message, Improved) and state:
-            _check_tour(message.order, state.spec.cities)
+            _check_tour(message.order, state.spec.of_cities)
+        elif isinstance(message, Solved) and state:
+            _check_answer(message, state.spec.of_graph)
         elif isinstance(message, Progress) and state:
-            _check_tour(message.glimpse, state.spec.cities)
+            _require(state.spec.of_graph or not message.picture, "a run on cities has a picture")
+            is_of_tours = message.series or isinstance(message.readings.chart, Dots | Histogram)
+            _require(state.spec.of_cities or not is_of_tours, "a run on a graph has tours")
+            _check_tour(message.glimpse, state.spec.of_cities)
             _require(len(state.series) + len(message.series) <= _MOST_ROWS, "too many series")
             growing = [each.name for each in message.series if each.points]
             # A name that is given twice is joined twice.

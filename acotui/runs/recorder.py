@@ -1,6 +1,7 @@
 """Writes a run's events to a file as they come, thinned out."""
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from stat import S_ISREG
 from typing import IO
@@ -9,7 +10,7 @@ from msgspec.structs import replace
 
 from acotui.problems.cities import narrowed
 from acotui.runs import wire
-from acotui.runs.messages import Event, Improved, Progress, Start
+from acotui.runs.messages import Event, Improved, Progress, Solved, Start
 from acotui.runs.record import FORMAT_VERSION, header
 from acotui.runs.spec import RunSpec
 from acotui.runs.state import joined
@@ -24,8 +25,10 @@ _TAIL_SECONDS = 0.5
 class Recorder:
     """What is held back also stands at the file's end until the next write, in case of a kill."""
 
-    def __init__(self, stream: IO[bytes], spec: RunSpec) -> None:
-        self._stream = stream
+    def __init__(
+        self, stream: IO[bytes], spec: RunSpec, abridge: Callable[[Solved], Solved] | None = None
+    ) -> None:
+        self._stream, self._abridge = stream, abridge
         self._tour: Improved | None = None
         self._progress: Progress | None = None
         self._has_long_tours = spec.problem.size > _MANY_CITIES
@@ -45,6 +48,8 @@ class Recorder:
         elif isinstance(event, Progress):
             self._add_progress(event)
         else:
+            if isinstance(event, Solved) and self._abridge:
+                event = self._abridge(event)
             self._keep(self._tour, self._progress, event)
             self._tour = self._progress = None
 

@@ -19,7 +19,7 @@ from acotui.runs.origin import Origin, origin_now
 from acotui.workloads import tuned
 from acotui.workloads.options import parse_options, tour_option
 from acotui.workloads.registry import workload_named
-from acotui.workloads.workload import Job
+from acotui.workloads.workload import Job, Workload
 
 
 class RunSpec(msgspec.Struct, frozen=True, kw_only=True):
@@ -65,6 +65,11 @@ class RunSpec(msgspec.Struct, frozen=True, kw_only=True):
         return Job(self.problem, seed, steps, seconds, self.start, self.shape, self.wants_table)
 
 
+def check_target(workload: Workload, controls: Controls) -> None:
+    if workload.takes_graph and controls.target is not None:
+        raise InputError(f"{workload.name} has one right answer, so it takes no target")
+
+
 def make_spec(
     workload_name: str,
     options: Mapping[str, Any],
@@ -81,9 +86,8 @@ def make_spec(
     """
     workload = workload_named(workload_name)
     cities = problem if isinstance(problem, Cities) else None
-    if controls.target is not None:
-        if cities is None:
-            raise InputError(f"{workload.name} has one right answer, so it takes no target")
+    check_target(workload, controls)
+    if cities and controls.target is not None:
         is_below_optimum = controls.target < (cities.optimum or 0)
         if is_below_optimum and controls.steps is None and controls.seconds is None:
             raise InputError(f"the run would never end: no tour is shorter than {cities.optimum}")
@@ -109,4 +113,7 @@ def make_spec(
         shape=shape or tuned.recall(device, workload, asdict(parsed), problem.size),
     )
     resolved = workload.implementation(parsed).resolve(parsed, spec.job, device)
+    if spec.of_graph and not spec.shape:
+        # A shape is remembered by its method, which only now is known.
+        spec = replace(spec, shape=tuned.recall(device, workload, asdict(resolved), problem.size))
     return replace(spec, options=asdict(resolved))

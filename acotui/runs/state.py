@@ -83,8 +83,9 @@ def fold(state: RunState, event: Event) -> RunState:
             return replace(state, build_log=log)
         case Improved():
             return replace(state, best=event)
-        case Solved(paths, picture):
-            return replace(state, paths=paths, picture=picture)
+        case Solved(paths, picture, outline):
+            spec = replace(state.spec, of_graph=outline) if outline else state.spec
+            return replace(state, spec=spec, paths=paths, picture=picture)
         case Progress(clock, profile, series, glimpse, readings, conditions, picture):
             series = joined(state.series, series)
             return replace(

@@ -13,15 +13,19 @@ from acotui.problems.sheet import Sheet
 
 _PREFIX = struct.Struct("<QI")
 _CHUNK_BYTES = 2**24
+# MessagePack holds under 4 GiB in one piece, and the table of all pairs can be more.
+_PIECE_BYTES = 2**31
 _NUMBER_TYPE = re.compile(r"[<>|][biuf][1248]")
 
 
-def _array_parts(array: Any) -> tuple[str, tuple[int, ...], memoryview] | None:
+def _array_parts(array: Any) -> tuple[str, tuple[int, ...], object] | None:
     if isinstance(array, Sheet):
         return None
     if not isinstance(array, np.ndarray):
         raise NotImplementedError(f"{type(array)} cannot be sent")
-    return array.dtype.str, array.shape, np.ascontiguousarray(array).reshape(-1).view("u1").data
+    data = np.ascontiguousarray(array).reshape(-1).view("u1").data
+    pieces = [data[start : start + _PIECE_BYTES] for start in range(0, len(data), _PIECE_BYTES)]
+    return array.dtype.str, array.shape, pieces if len(pieces) > 1 else data
 
 
 def _array_from(kind: type, parts: Any) -> Any:
@@ -30,7 +34,7 @@ def _array_from(kind: type, parts: Any) -> Any:
     dtype, shape, data = parts
     if not _NUMBER_TYPE.fullmatch(dtype):
         raise ValueError("an array holds no numbers")
-    return np.frombuffer(data, dtype).reshape(shape)
+    return np.frombuffer(b"".join(data) if isinstance(data, list) else data, dtype).reshape(shape)
 
 
 def send(stream: IO[bytes], message: Any) -> None:

@@ -1,11 +1,15 @@
 """A result as plain labelled text, for side-by-side tables and exports."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import astuple
 
 from acotui.printable import printable
-from acotui.runs.result import Result
+from acotui.runs.result import PathsResult, Result, TourResult
 from acotui.views import units
 from acotui.workloads.registry import workload_named
+
+_MOST_VERTICES, _LONGEST_NAME = 12, 40
 
 
 def local_time(result: Result) -> str:
@@ -16,11 +20,56 @@ def heading(result: Result) -> str:
     return printable(f"{workload_named(result.workload).title} on {result.input.name}")
 
 
-def best_length(result: Result) -> str:
+def best_length(result: TourResult) -> str:
     if result.best_length is None:
         return "none"
     gap = "" if result.gap_percent is None else f" ({units.gap(result.gap_percent)})"
     return units.tour_length(result.best_length, result.input.unit) + gap
+
+
+def paths_found(result: PathsResult) -> str:
+    rounded = ", from rounded weights" * result.weights_rounded
+    if result.negative_cycle:
+        return f"a negative cycle of weight {result.cycle_weight:,}{rounded}"
+    if result.reached is None:
+        return "none"
+    return (
+        f"{result.reached:,} shortest paths, the longest {result.max_distance:,} "
+        f"and {result.distance_sum:,} in all{rounded}"
+    )
+
+
+def _walk(vertices: Sequence[object]) -> str:
+    shown = [str(each)[:_LONGEST_NAME] for each in vertices[:_MOST_VERTICES]]
+    if len(vertices) > _MOST_VERTICES:
+        shown[-2:] = (
+            f"{len(vertices) - _MOST_VERTICES + 1:,} more",
+            str(vertices[-1])[:_LONGEST_NAME],
+        )
+    return " → ".join(shown) or "too long for the history to keep"
+
+
+def _answer(result: Result) -> dict[str, str]:
+    if isinstance(result, TourResult):
+        return {"best tour": best_length(result)}
+    assert isinstance(result, PathsResult)
+    found = {"answer": paths_found(result)}
+    if result.cycle is not None:
+        found["cycle"] = _walk(result.cycle_names or result.cycle)
+    if result.path_length is not None:
+        found["path"] = f"{result.path_length:,}: {_walk(result.path_names or result.path or ())}"
+    elif result.path is not None:
+        found["path"] = "none leads there"
+    return found
+
+
+def _input(result: Result) -> str:
+    name, size, unit, scale, arcs = astuple(result.input)
+    if arcs is not None:
+        return f"{name}, {size:,} vertices, {arcs:,} arcs"
+    return f"{name}, {size:,} cities" + (
+        f", distances {units.rounding(scale, unit)}" if scale else ""
+    )
 
 
 def options_text(options: Mapping[str, object]) -> str:
@@ -29,7 +78,6 @@ def options_text(options: Mapping[str, object]) -> str:
 
 def facts(result: Result) -> dict[str, str]:
     device, step = result.device, workload_named(result.workload).step_name
-    scale, unit = result.input.scale, result.input.unit
     found = {
         "run": result.id,
         "started": local_time(result),
@@ -38,8 +86,7 @@ def facts(result: Result) -> dict[str, str]:
         "driver": f"{device.runtime}, {device.driver_version or units.UNKNOWN}",
         "acotui": result.versions.get("acotui"),
         "workload": result.workload,
-        "input": f"{result.input.name}, {result.input.size:,} cities"
-        + (f", distances {units.rounding(scale, unit)}" if scale else ""),
+        "input": _input(result),
         "options": options_text(result.options),
         "shape": f"tuned: {result.tuned_shape}" if result.tuned_shape else "default",
         "seed": str(result.seed),
@@ -47,7 +94,7 @@ def facts(result: Result) -> dict[str, str]:
         "steps": f"{result.steps:,} in {units.elapsed(result.seconds)}",
         "a step": result.ms_per_step and f"{units.duration(result.ms_per_step)} per {step}",
         "energy": result.joules_per_step and f"{units.energy(result.joules_per_step)} per {step}",
-        "best tour": best_length(result),
+        **_answer(result),
         "warnings": "; ".join(result.warnings) or "none",
     }
     return {name: printable(str(text or units.UNKNOWN)) for name, text in found.items()}

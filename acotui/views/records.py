@@ -4,33 +4,45 @@ from itertools import zip_longest
 
 from acotui.experiments.difference import Difference
 from acotui.profiling.profile import Row
-from acotui.runs.result import Result
+from acotui.runs.result import PathsResult, Result, TourResult
 from acotui.views import units
 from acotui.views.facts import facts, local_time
 from acotui.views.palette import Palette
 from acotui.views.text import Line, fitted, paragraph, span, wrapped
 
 _LABEL_WIDTH = 14
-_BEST_WIDTH = 11
-_FIXED_WIDTH = 9 + 17 + 5 + 9 + 9 + _BEST_WIDTH
+_ANSWER_WIDTH = 12
+_FIXED_WIDTH = 9 + 17 + 5 + 9 + 9 + _ANSWER_WIDTH
 
 
 def history_titles(palette: Palette, width: int) -> Line:
     return _history_line(
-        ["id", "started", "", "input", "device", "a step", "best"], width, palette.muted
+        ["id", "started", "", "input", "device", "a step", "answer"], width, palette.muted
     )
 
 
-def history_line(result: Result, palette: Palette, width: int) -> Line:
+def _brief_answer(result: Result) -> str:
+    if isinstance(result, PathsResult) and result.negative_cycle:
+        return "neg. cycle"
+    if isinstance(result, PathsResult) and result.reached:
+        return f"{units.compact(result.reached)} paths"
+    if not isinstance(result, TourResult) or result.best_length is None:
+        return "–"
     unit = result.input.unit
-    best = "–" if result.best_length is None else units.tour_length(result.best_length, unit)
-    if result.best_length and len(best) >= _BEST_WIDTH:
-        best = units.compact(result.best_length) + (f" {unit}" if unit else "")
+    best = units.tour_length(result.best_length, unit)
+    if result.best_length and len(best) >= _ANSWER_WIDTH:
+        return units.compact(result.best_length) + (f" {unit}" if unit else "")
+    return best
+
+
+def history_line(result: Result, palette: Palette, width: int) -> Line:
     pace = units.duration(result.ms_per_step) if result.ms_per_step else "–"
     if result.error or not result.ending:
         pace = "failed" if result.error else "no end"
     cells = [result.id or "", local_time(result), result.workload, result.input.name]
-    line = _history_line([*cells, result.device.id, pace, best], width, palette.text)
+    line = _history_line(
+        [*cells, result.device.id, pace, _brief_answer(result)], width, palette.text
+    )
     line[0] = span(line[0].text, palette.accent)
     line[4] = span(line[4].text, palette.of_device(result.device))
     return line
@@ -42,7 +54,9 @@ def _history_line(cells: list[str], width: int, colour: str) -> Line:
     for_ids = min(max(spare - 14, 0), 12)
     widths = 9, 17, 5, min(max(spare - for_ids, 8), 28), 9 + for_ids
     left = [fitted(cell, room - 1) + " " for cell, room in zip(cells, widths, strict=False)]
-    return [span(text, colour) for text in (*left, cells[5].rjust(9), cells[6].rjust(_BEST_WIDTH))]
+    return [
+        span(text, colour) for text in (*left, cells[5].rjust(9), cells[6].rjust(_ANSWER_WIDTH))
+    ]
 
 
 def _kernel(row: Row | None) -> str:
@@ -64,8 +78,8 @@ def _conclusion(found: Difference) -> str:
 
 
 def side_by_side(found: Difference, palette: Palette, width: int) -> list[Line]:
-    room, of_b = max((width - _LABEL_WIDTH) // 2, 8), facts(found.b)
-    pairs = {name: (text, of_b[name]) for name, text in facts(found.a).items()}
+    room, of_a, of_b = max((width - _LABEL_WIDTH) // 2, 8), facts(found.a), facts(found.b)
+    pairs = {name: (of_a.get(name, "–"), of_b.get(name, "–")) for name in of_a | of_b}
     kernels = [{row.name: row for row in result.kernels} for result in (found.a, found.b)]
     for name in kernels[0] | kernels[1]:
         pairs[name] = _kernel(kernels[0].get(name)), _kernel(kernels[1].get(name))

@@ -128,6 +128,14 @@ class Workload:
     # The options of its known-answer test, where the defaults would find that with too little work.
     exam_options: Mapping[str, Any] = field(default_factory=dict)
 
+    @property
+    def size_unit(self) -> str:
+        return "vertices" if self.takes_graph else "cities"
+
+    @property
+    def answers(self) -> str:
+        return "distances" if self.takes_graph else "tours"
+
     def load(self, source: Any) -> Problem:
         """None is its default input."""
         if self.takes_graph:

@@ -8,11 +8,10 @@ import msgspec
 
 from acotui.errors import InputError
 from acotui.experiments.axes import Value
-from acotui.experiments.studies.design import Figure, Selector, chosen, listed
+from acotui.experiments.studies.design import Figure, Selector, chosen
 from acotui.experiments.studies.parts import Measuring
 from acotui.experiments.studies.roles import EVERY_DEVICE, checked_role, description_of
 from acotui.experiments.studies.rows import Quantity, Row
-from acotui.experiments.studies.sources import Shelf
 
 RATIO = "ratio"
 
@@ -62,9 +61,7 @@ def keys_of(part: Measuring) -> list[str]:
     return [*["input"] * bool(part.sources), *part.axes, "device"]
 
 
-def _pick(
-    selector: Selector, parts: Mapping[str, Measuring], shelf: Shelf, like: Pick | None
-) -> Pick:
+def _pick(selector: Selector, parts: Mapping[str, Measuring], like: Pick | None) -> Pick:
     rest = {key.strip().lower(): value for key, value in selector.items()}
     if "part" not in rest and not like and len(parts) > 1:
         raise InputError(f"it must name a part: {', '.join(parts)}")
@@ -77,15 +74,17 @@ def _pick(
     for key, value in rest.items():
         chosen("a key", key, ["part", "measure", *keys_of(part)])
         if key == "input":
-            keys[key] = shelf.take(str(chosen(key, value, listed(part.part.inputs)))).cities.name
+            keys[key] = part.source_named[
+                str(chosen(key, value, [*part.source_named]))
+            ].problem.name
         else:
             keys[key] = chosen(key, value, part.axes[key])
     return Pick(name, measure, None if role == EVERY_DEVICE else role, keys)
 
 
-def recipe_of(figure: Figure, parts: Mapping[str, Measuring], shelf: Shelf) -> Recipe:
-    of = _pick(figure.of, parts, shelf, None)
-    return Recipe(figure, of, None if figure.over is None else _pick(figure.over, parts, shelf, of))
+def recipe_of(figure: Figure, parts: Mapping[str, Measuring]) -> Recipe:
+    of = _pick(figure.of, parts, None)
+    return Recipe(figure, of, None if figure.over is None else _pick(figure.over, parts, of))
 
 
 class _LackError(Exception):

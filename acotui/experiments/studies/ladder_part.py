@@ -53,7 +53,7 @@ class LadderPart(Measuring):
         for source, rung, device in product(self.sources, self.axes[self._stage], self._devices):
             found, _ = time_rung(
                 self._machines,
-                source.cities,
+                source.problem,
                 device,
                 self._stage,
                 None if rung == _OWN else rung,
@@ -65,8 +65,8 @@ class LadderPart(Measuring):
                 return
             row = Row.on(
                 device,
-                input=source.cities.name,
-                size=source.cities.size,
+                input=source.problem.name,
+                size=source.problem.size,
                 values={self._stage: rung},
                 measures=_measures_of(found),
                 caveat=found.caveat and f"Rung {rung}: {found.caveat}",

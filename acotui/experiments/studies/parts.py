@@ -12,6 +12,7 @@ from acotui.experiments.studies.roles import checked_role
 from acotui.experiments.studies.rows import Row
 from acotui.experiments.studies.sources import Shelf
 from acotui.runs.machines import Machines
+from acotui.workloads.registry import workload_named
 
 
 class Harvest(NamedTuple):
@@ -34,10 +35,13 @@ class Measuring(Experiment[Harvest]):
             raise InputError(f"a part of the kind {part.kind} takes no {unused[0]}")
         self.part = part
         self.roles = list(map(checked_role, listed(part.devices) or ["fastest"]))
-        self.sources = list(
-            {each.origin: each for each in map(shelf.take, listed(part.inputs))}.values()
-        )
-        names = [each.cities.name for each in self.sources]
+        # The ladder, which names no workload, is the ant colony's.
+        self.workload = workload_named((part.workload or "aco").strip().lower())
+        self.source_named = {
+            name: shelf.take(name, self.workload.takes_graph) for name in listed(part.inputs)
+        }
+        self.sources = list({each.origin: each for each in self.source_named.values()}.values())
+        names = [each.problem.name for each in self.sources]
         if twice := [name for name in names if names.count(name) > 1]:
             raise InputError(f"two of its inputs are both called {twice[0]}")
         # By the values that its rows will have.

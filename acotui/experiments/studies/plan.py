@@ -62,12 +62,12 @@ def plan_of(file: StudyFile, quick: bool, tsplib: Path | None) -> Plan:
                 short[name] = kind(part.quickened(), shelf)
         for name, figure in design.figures.items():
             with within(f"figures.{name}"):
-                recipes[name] = recipe_of(figure, full, shelf)
+                recipes[name] = recipe_of(figure, full)
         for number, finding in enumerate(design.findings, 1):
             with within(f"finding {number}"):
                 for rule in listed(finding.holds_if):
                     parse_rule(rule, design.figures)
     parts = short if quick else full
-    used = {name: shelf.take(name) for each in parts.values() for name in listed(each.part.inputs)}
-    stand_ins = {name: source.cities.name for name, source in used.items() if source.stands_in}
+    used = {name: source for each in parts.values() for name, source in each.source_named.items()}
+    stand_ins = {name: source.problem.name for name, source in used.items() if source.stands_in}
     return Plan(file.name, design, quick, parts, layouts, recipes, stand_ins)

@@ -14,7 +14,8 @@ from acotui.experiments.ratios import Interval, student_t
 
 # A workload counts these itself, so not every sweep has them.
 _RATES = ("moves_per_s", "offspring_per_s")
-OF_SWEEPS = ("ms_per_step", "seconds", "steps", "best_length", "gap_percent", *_RATES)
+_COUNTS = ("relaxed_over_least",)
+OF_SWEEPS = ("ms_per_step", "seconds", "steps", "best_length", "gap_percent", *_RATES, *_COUNTS)
 
 
 class Quantity(msgspec.Struct, frozen=True):
@@ -78,6 +79,7 @@ def _measures_of(point: Point) -> dict[str, Quantity]:
     step = Quantity(point.ms_per_step, point.ms_interval)
     timed = {"seconds": point.seconds} | {name: point.figures.get(name) for name in _RATES}
     exact = {name: getattr(point, name) for name in ("steps", "best_length", "gap_percent")}
+    exact |= {name: point.figures.get(name) for name in _COUNTS}
     return (
         {"ms_per_step": step}
         | {

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from acotui.errors import InputError
 from acotui.problems.cities import Cities
+from acotui.problems.graphs.graph import Graph
+from acotui.problems.graphs.inputs import load_graph
 from acotui.problems.inputs import load
 from acotui.problems.optima import Instance, instance_named
 from acotui.problems.paths import STANDARD_INPUT, user_path
@@ -14,7 +16,7 @@ from acotui.problems.paths import STANDARD_INPUT, user_path
 class Source(NamedTuple):
     # What a command could name it by.
     origin: str | Path
-    cities: Cities
+    problem: Cities | Graph
     stands_in: bool = False
 
 
@@ -25,18 +27,20 @@ class Shelf:
         if tsplib and not os.path.isdir(tsplib):
             raise InputError(f"there is no folder {tsplib} to look for TSPLIB's files in")
         self._study_folder, self._tsplib = study_folder, tsplib
-        self.sources: dict[str, Source] = {}
+        self._sources: dict[tuple[str, bool], Source] = {}
 
-    def take(self, name: str) -> Source:
-        if name not in self.sources:
-            self.sources[name] = self._found(name)
-        return self.sources[name]
+    def take(self, name: str, as_graph: bool) -> Source:
+        if (name, as_graph) not in self._sources:
+            self._sources[name, as_graph] = self._found(name, as_graph)
+        return self._sources[name, as_graph]
 
-    def _found(self, name: str) -> Source:
+    def _found(self, name: str, as_graph: bool) -> Source:
         if name == STANDARD_INPUT:
             raise InputError("a study cannot read standard input; name a file")
         if self._study_folder and os.path.isfile(file := self._study_folder / user_path(name)):
-            return Source(file, load(file))
+            return Source(file, load_graph(file) if as_graph else load(file))
+        if as_graph:
+            return Source(name, load_graph(name))
         if not (instance := instance_named(name)):
             return Source(name, load(name))
         if own := self._file_of(instance):

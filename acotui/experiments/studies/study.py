@@ -33,6 +33,7 @@ class MeasuredPart(msgspec.Struct, frozen=True, kw_only=True):
     show: tuple[str, ...]
     columns: str | None
     plot: str | None
+    size_unit: str = "cities"
 
 
 class Study(msgspec.Struct, frozen=True, kw_only=True):
@@ -76,6 +77,7 @@ def study_of(
                 cells_done=harvests[name].cells_done,
                 rows=tuple(harvests[name].rows),
                 lack=lack,
+                size_unit=part.workload.size_unit,
                 **plan.layouts[name]._asdict(),
             )
         )

@@ -13,7 +13,6 @@ from acotui.experiments.studies.sources import Shelf
 from acotui.experiments.sweep import Sweep, Sweeper
 from acotui.runs.machines import Machines
 from acotui.workloads.options import tour_option_names
-from acotui.workloads.registry import workload_named
 
 # What a sweep can vary, and a study lists under another key.
 _LISTED_IN = {"size": "inputs", "device": "devices", "cores": "devices"}
@@ -39,18 +38,18 @@ class SweepPart(Measuring):
         super().__init__(part, shelf)
         if not (part.workload and self.sources):
             raise InputError("it needs a workload and inputs")
-        workload = part.workload.strip().lower()
+        workload = self.workload.name
         if moved := [name for name in part.vary if name in _LISTED_IN]:
             raise InputError(f"a study does not vary {moved[0]}; list its {_LISTED_IN[moved[0]]}")
-        if tours := part.options.keys() & tour_option_names(workload_named(workload).options):
+        if tours := part.options.keys() & tour_option_names(self.workload.options):
             raise InputError(f"a study takes no tour, so leave out {tours.pop()}")
         inputs = [each.origin for each in self.sources]
         controls = {"steps": part.steps, "seconds": part.seconds}
         Order(workload, inputs, (), part.options, controls).checked_controls()
         self._all_axes = axes = checked_axes(workload, part.vary)
-        self._cells = _around(
-            part, workload, axes, cells_of(workload, inputs, axes, part.options, controls)
-        )
+        loaded = [each.problem for each in self.sources]
+        cells = cells_of(workload, inputs, axes, part.options, controls, loaded)
+        self._cells = _around(part, workload, axes, cells)
         self.axes = {name: values for name, values in axes.items() if name != "seed"}
         self.cells = len(self._cells)
 

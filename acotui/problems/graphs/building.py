@@ -3,7 +3,6 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from acotui.problems.cities import Integers
 from acotui.problems.graphs.graph import Graph
@@ -88,6 +87,8 @@ def _is_symmetric(
     # Nearly every directed graph fails this, and is spared the transposing.
     if sources.sum() != targets.sum(dtype=np.int64):
         return False
+    from scipy.sparse import csr_array
+
     size = len(offsets) - 1
     reverse = csr_array((weights, targets.view(np.int32), offsets.view(np.int32)), (size, size))
     reverse = reverse.tocsc()

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from difflib import get_close_matches
+from zlib import crc32
 
 import msgspec
 import numpy as np
@@ -12,6 +13,12 @@ from acotui.problems.lines import quoted
 from acotui.problems.metrics import Floats
 
 _MOST_NAMES_COMPARED = 20_000
+
+
+class Outline(msgspec.Struct, frozen=True):
+    size: int
+    arcs: int
+    digest: int
 
 
 class Graph(msgspec.Struct, frozen=True, kw_only=True, eq=False):
@@ -32,14 +39,22 @@ class Graph(msgspec.Struct, frozen=True, kw_only=True, eq=False):
     # One row a vertex, only to draw.
     points: Floats | None = None
     names: tuple[str, ...] | None = None
+    # Stands for a large graph in the history, which then has no arcs and only a few vertices.
+    outline: Outline | None = None
 
     @property
     def size(self) -> int:
-        return len(self.labels)
+        return self.outline.size if self.outline else len(self.labels)
 
     @property
     def arcs(self) -> int:
-        return len(self.targets)
+        return self.outline.arcs if self.outline else len(self.targets)
+
+    def digest(self) -> int:
+        """Of its arcs, to tell whether two runs had the same."""
+        if self.outline:
+            return self.outline.digest
+        return crc32(self.weights.data, crc32(self.targets.data, crc32(self.offsets.data)))
 
     def in_input_units(self, distance: float) -> float:
         return distance if self.scale == 1 else distance / self.scale

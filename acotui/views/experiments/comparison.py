@@ -6,6 +6,7 @@ from acotui.experiments.breakdown import BETWEEN
 from acotui.experiments.comparison import Comparison, Standing, comparison_of
 from acotui.experiments.lanes import RaceState
 from acotui.experiments.ratios import FEWEST_PAIRS
+from acotui.runs.result import PathsResult
 from acotui.views import units
 from acotui.views.charts import Chart, Curve
 from acotui.views.experiments.findings import (
@@ -17,7 +18,7 @@ from acotui.views.experiments.findings import (
     distinct_colours,
     times,
 )
-from acotui.views.facts import options_text
+from acotui.views.facts import options_text, paths_found
 from acotui.views.palette import Palette
 from acotui.workloads.registry import workload_named
 
@@ -70,6 +71,13 @@ def _conclusions(found: Comparison) -> list[str]:
     return [_versus(ranked[0], other) for other in ranked[1:]]
 
 
+def _answer(found: Comparison) -> list[str]:
+    answered = [run for run in found.runs if isinstance(run, PathsResult) and run.verified]
+    if not answered or found.errors:
+        return []
+    return [f"{'All' if len(answered) > 1 else 'It'} found {paths_found(answered[0])}."]
+
+
 def _ranking(found: Comparison, colours: list[str]) -> Table:
     target = (
         f"to {units.tour_length(found.target, found.input.unit)}"
@@ -94,6 +102,9 @@ def _ranking(found: Comparison, colours: list[str]) -> Table:
                 units.energy(each.joules_per_step) if each.joules_per_step else units.UNKNOWN,
             ]
         )
+    if workload_named(found.workload).takes_graph:
+        column = rows[0].index(target)
+        rows = [row[:column] + row[column + 1 :] for row in rows]
     return Table(rows, [colours[each.run] for each in found.ranking])
 
 
@@ -154,10 +165,10 @@ def _method(race: RaceState, found: Comparison) -> list[str]:
 
 def findings(race: RaceState, palette: Palette) -> Findings:
     found = comparison_of(race)
-    name, size = found.input.name, found.input.size
+    name, size, workload = found.input.name, found.input.size, workload_named(found.workload)
     return Findings(
-        title=f"{workload_named(found.workload).title} on {name} ({size:,} cities), compared",
-        conclusions=_conclusions(found),
+        title=f"{workload.title} on {name} ({size:,} {workload.size_unit}), compared",
+        conclusions=[*_conclusions(found), *_answer(found)],
         tables=[_ranking(found, lane_colours(race, palette)), _parts(found)],
         charts=[length_chart(race, palette)],
         reasons=[

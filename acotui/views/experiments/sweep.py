@@ -34,17 +34,17 @@ def headway(sweep: Sweep) -> Headway:
     return Headway(doing, sweep.cells_done / sweep.cells)
 
 
-def _unit(axis: str | None) -> str:
-    return "cities" if axis == "size" else axis or ""
+def _unit(sweep: Sweep) -> str:
+    return workload_named(sweep.workload).size_unit if sweep.axis == "size" else sweep.axis or ""
 
 
-def _place(axis: str | None, *values: float) -> str:
+def _place(sweep: Sweep, *values: float) -> str:
     numbers = " and ".join(f"{value:,.0f}" if value >= 100 else f"{value:.3g}" for value in values)
-    return f"{numbers} cities" if axis == "size" else f"{axis} {numbers}"
+    return f"{numbers} {_unit(sweep)}" if sweep.axis == "size" else f"{sweep.axis} {numbers}"
 
 
-def _growth(fit: Fit, axis: str | None) -> str:
-    said = f"{fit.curve}: a step's time goes as {_unit(axis)}^{fit.exponent:.2f}"
+def _growth(fit: Fit, sweep: Sweep) -> str:
+    said = f"{fit.curve}: a step's time goes as {_unit(sweep)}^{fit.exponent:.2f}"
     if fit.interval:
         said += f" (95% interval {fit.interval[0]:.2f} to {fit.interval[1]:.2f})"
     if abs(fit.last_exponent - fit.exponent) > _BEND:
@@ -52,18 +52,18 @@ def _growth(fit: Fit, axis: str | None) -> str:
     return said + "."
 
 
-def _overtaking(crossover: Crossover, axis: str | None) -> str:
+def _overtaking(crossover: Crossover, sweep: Sweep) -> str:
     at = float(f"{crossover.at:.2g}")
     at = min(max(at, crossover.between[0]), crossover.between[1])
     return (
-        f"{crossover.overtaker} overtakes {crossover.overtaken} at about {_place(axis, at)} "
-        f"(measured: between {_place(axis, *crossover.between)})."
+        f"{crossover.overtaker} overtakes {crossover.overtaken} at about {_place(sweep, at)} "
+        f"(measured: between {_place(sweep, *crossover.between)})."
     )
 
 
 def _conclusions(sweep: Sweep) -> list[str]:
-    said = [_growth(fit, sweep.axis) for fit in sweep.fits]
-    said += [_overtaking(each, sweep.axis) for each in sweep.crossovers]
+    said = [_growth(fit, sweep) for fit in sweep.fits]
+    said += [_overtaking(each, sweep) for each in sweep.crossovers]
     devices = {curve.device for curve in curves_of(sweep.points, sweep.axis)}
     if len(devices) > 1 and sweep.fits and not sweep.crossovers and sweep.axis != "cores":
         behind = {point.device for point in sweep.points if (point.rank or 0) > 1}
@@ -75,7 +75,7 @@ def _conclusions(sweep: Sweep) -> list[str]:
 def _table(sweep: Sweep, palette: Palette) -> Table:
     names = list(sweep.points[0].values) if sweep.points else []
     is_race = len({point.device for point in sweep.points}) > 1
-    titles = ["a step", "time", "95% interval", "best", "gap", "steps", "bound"]
+    titles = ["a step", "time", "95% interval", "best", "gap", "reached", "steps", "bound"]
 
     def row(point: Point) -> list[str]:
         best, gap = point.best_length, point.gap_percent
@@ -88,6 +88,11 @@ def _table(sweep: Sweep, palette: Palette) -> Table:
             between(point.interval),
             NONE if best is None else units.tour_length(best),
             NONE if gap is None else units.gap(gap),
+            "neg. cycle"
+            if point.negative_cycle
+            else f"{point.reached:,}"
+            if point.reached
+            else NONE,
             f"{point.steps:,}",
             point.bound or NONE,
         ]
@@ -113,7 +118,7 @@ def _chart(
         Curve(curve.name, plotted(curve), colour)
         for curve, colour in zip(curves, colours, strict=True)
     ]
-    return Chart(title, _unit(sweep.axis), drawn, is_discrete=True)
+    return Chart(title, _unit(sweep), drawn, is_discrete=True)
 
 
 def _method(sweep: Sweep) -> list[str]:

@@ -13,8 +13,9 @@ def headway(tuning: Tuning) -> Headway:
 
 
 def _conclusion(tuning: Tuning) -> str:
-    first, last = tuning.sizes
-    runs = f"Runs of {tuning.workload} on {tuning.device.id} with {first:,} to {last:,} cities"
+    (first, last), workload = tuning.sizes, workload_named(tuning.workload)
+    sizes = f"{first:,} to {last:,} {workload.size_unit}"
+    runs = f"Runs of {tuning.workload} on {tuning.device.id} with {sizes}"
     if tuning.ending == "stopped":
         return "It was stopped, so nothing has changed."
     if tuning.ending == "too short":
@@ -22,7 +23,7 @@ def _conclusion(tuning: Tuning) -> str:
     if tuning.chosen and (final := tuning.final):
         return (
             f"{runs} now use {tuning.chosen}. It takes {times(final.ratio)} the default's time "
-            f"(95% interval {between(final.interval)}), and gives the same tours."
+            f"(95% interval {between(final.interval)}), and gives the same {workload.answers}."
         )
     why = "No shape is surely faster. " * bool(tuning.trials)
     return f"{why}{runs} use the default shape."
@@ -30,15 +31,16 @@ def _conclusion(tuning: Tuning) -> str:
 
 def findings(tuning: Tuning, palette: Palette) -> Findings:
     def row(trial: Trial, heat: str = "") -> list[str]:
-        tours = "refused" if trial.fault else "the same"
-        return [f"{heat}{trial.shape}", times(trial.ratio), between(trial.interval), tours]
+        answers = "refused" if trial.fault else "the same"
+        return [f"{heat}{trial.shape}", times(trial.ratio), between(trial.interval), answers]
 
     trials = sorted(tuning.trials, key=lambda trial: trial.ratio or float("inf"))
-    rows = [["shape", "of the default's time", "95% interval", "tours"], *map(row, trials)]
+    workload = workload_named(tuning.workload)
+    rows = [["shape", "of the default's time", "95% interval", workload.answers], *map(row, trials)]
     rows += [row(tuning.final, "again: ")] if tuning.final else []
     device, name, size = tuning.device, tuning.input.name, tuning.input.size
     return Findings(
-        title=f"{workload_named(tuning.workload).title} on {name} ({size:,} cities), "
+        title=f"{workload.title} on {name} ({size:,} {workload.size_unit}), "
         f"launch shapes for {device.id} {device.name}",
         conclusions=[_conclusion(tuning)] if tuning.ending else [],
         tables=[Table(rows)],

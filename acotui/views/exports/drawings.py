@@ -1,14 +1,18 @@
-"""A run's tour and plots as SVG."""
+"""A run's answer and plots as SVG."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from html import escape
-from itertools import cycle
+from itertools import cycle, groupby
 
 import numpy as np
 from numpy.typing import ArrayLike
+from rich.color import Color, blend_rgb
 
 from acotui.errors import InputError
 from acotui.printable import printable
+from acotui.problems.graphs.answers import exact_length
+from acotui.problems.graphs.graph import Graph
 from acotui.problems.layout import layout_of
 from acotui.problems.metrics import Floats
 from acotui.profiling.roofs import Roofs
@@ -17,9 +21,11 @@ from acotui.views import units
 from acotui.views.charts import Chart, Curve, tick_label, ticks_between
 from acotui.views.palette import load_palettes
 from acotui.views.roofline import slopes_of
+from acotui.workloads.readings import Bars, Picture
 
 PAPER = load_palettes()["light"]
 _TOUR_SIDE, _TOUR_MARGIN, _MOST_DOTS = 1000, 12, 3000
+_PICTURE_SIDE, _BANDS, _SHADES = 560, 24, Picture.FARTHEST - Picture.NEAREST
 _PLOT_SIZE, _PLOT_CORNER, _PLOT_ROOM = (520, 340), np.array([64, 268]), np.array([436, -252])
 
 
@@ -63,6 +69,58 @@ def tour(state: RunState) -> str:
     return _svg(points.max(axis=0) + 2 * _TOUR_MARGIN, title, parts)
 
 
+def _inks() -> dict[int, str]:
+    """By shade. Neighbouring shades share one, so that a row has long runs of it."""
+    stops = [Color.parse(each).get_truecolor() for each in (PAPER.good, PAPER.accent, PAPER.bad)]
+    inks = {Picture.UNREACHED: PAPER.surface, Picture.FRESH: PAPER.text}
+    for shade in range(Picture.NEAREST, Picture.FARTHEST + 1):
+        share = round(_BANDS * (shade - Picture.NEAREST) / _SHADES) / _BANDS
+        leg = min(int(2 * share), 1)
+        inks[shade] = blend_rgb(stops[leg], stops[leg + 1], 2 * share - leg).hex
+    return inks
+
+
+def _picture(picture: Picture, graph: Graph) -> str:
+    inks, strokes = _inks(), defaultdict(list)
+    for y, row in enumerate(picture.shades.tolist()):
+        x = 0
+        for ink, run in groupby(row, inks.get):
+            strokes[ink].append(f"M{x} {y}.5h{(length := len(list(run)))}")
+            x += length
+    cell = _PICTURE_SIDE / max(picture.shades.shape)
+    cells = (f'<path stroke="{ink}" d="{"".join(runs)}"/>' for ink, runs in strokes.items() if ink)
+    height, width = (cell * side for side in picture.shades.shape)
+    low, high = (f"{exact_length(graph, each):,}" for each in (picture.low, picture.high))
+    what = "distances from the source" if picture.is_map else "sources down, vertices across"
+    parts = [
+        f'<g transform="scale({cell:.4f})" shape-rendering="crispEdges">{"".join(cells)}</g>',
+        _text(4, height + 18, f"■ {low}", colour=inks[Picture.NEAREST]),
+        _text(_PICTURE_SIDE / 2, height + 18, what, "middle"),
+        _text(_PICTURE_SIDE - 4, height + 18, f"{high} ■", "end", inks[Picture.FARTHEST]),
+    ]
+    return _svg((max(width, _PICTURE_SIDE), height + 26), f"{graph.name}: {what}", parts)
+
+
+def _bars_chart(state: RunState) -> Chart | None:
+    if not isinstance(bars := state.readings.chart, Bars):
+        return None
+    each = bars.things / len(bars.counts)
+    points = [(1 + index * each, count) for index, count in enumerate(bars.counts) if count]
+    return Chart(bars.title, bars.across, [Curve(bars.counted, points, PAPER.accent)])
+
+
+def answer(state: RunState) -> str:
+    """The tour, or the distances, or where a graph has no map, how its frontier went."""
+    if not state.spec.of_graph:
+        return tour(state)
+    if state.picture:
+        return _picture(state.picture, state.spec.graph)
+    if chart := _bars_chart(state):
+        return log_plot(chart)
+    why = "the graph has a negative cycle" if state.paths else "it has no answer"
+    raise InputError(f"the run has no distances to draw: {why}")
+
+
 def log_plot(chart: Chart) -> str:
     """A curve of a single point is drawn as a labelled dot."""
     (title, across, curves, _), logs = chart, chart.logarithms()
@@ -102,18 +160,19 @@ def log_plot(chart: Chart) -> str:
 
 def plots(state: RunState) -> list[Chart]:
     """Those that the record has the figures for."""
-    cities, ceilings, drawn = state.spec.cities, state.spec.device.measured, []
+    cities, ceilings = state.spec.of_cities, state.spec.device.measured
+    drawn = list(filter(None, [_bars_chart(state)]))
 
     def add(title: str, across: str, curves: list[Curve]) -> None:
         if curves:
             drawn.append(Chart(title, across, curves))
 
     lengths = [
-        Curve(each.name, np.array(each.points) / (1, cities.scale), colour)
+        Curve(each.name, np.array(each.points) / (1, state.spec.problem.scale), colour)
         for each, colour in zip(state.series, cycle(PAPER.series))
         if each.points
     ]
-    if lengths and cities.optimum:
+    if lengths and cities and cities.optimum:
         ends = [(step, cities.optimum) for step in (1, state.clock.steps)]
         lengths.append(Curve("optimum", ends, PAPER.good))
     add("Tour length", "steps", lengths)

@@ -17,7 +17,7 @@ _FORMATS: dict[str, Callable[[Sequence[RunState]], str]] = {
     "csv": lambda states: tables.comma_separated(result_of(states[-1])),
     "trace": trace.perfetto,
     "json": lambda states: msgspec.json.encode(result_of(states[-1])).decode() + "\n",
-    "svg": lambda states: drawings.tour(states[-1]) + "\n",
+    "svg": lambda states: drawings.answer(states[-1]) + "\n",
     "html": lambda states: page.html(states[-1]),
 }
 

@@ -63,8 +63,9 @@ def document(title: str, body: Iterable[str]) -> str:
 def html(state: RunState) -> str:
     result = result_of(state)
     about = _table((tag("th", name), tag("td", text)) for name, text in facts(result).items())
+    drawing = drawings.answer(state) if state.best or state.picture else ""
     parts = [
-        f"<section>{about}{drawings.tour(state) if state.best else ''}</section>",
+        f"<section>{about}{drawing}</section>",
         tag("h2", "Kernels") + titled_table(tables.kernel_rows(result)),
         *(tag("p", verdict) for verdict in tables.verdicts(result)),
         figures(drawings.plots(state)),

@@ -11,6 +11,7 @@ from acotui.errors import InputError
 from acotui.experiments.check.checkup import RATE_UNITS, Checkup
 from acotui.experiments.comparison import Comparison
 from acotui.experiments.ladder import Ladder
+from acotui.experiments.points import OF_PATHS, OF_TOURS
 from acotui.experiments.studies.study import Study
 from acotui.experiments.sweep import Sweep
 from acotui.runs.outputs import write_whole
@@ -19,6 +20,7 @@ from acotui.views.experiments.reports import State, findings_of, outcome_of
 from acotui.views.exports import page, tables
 from acotui.views.exports.drawings import PAPER
 from acotui.views.exports.prometheus import prometheus_text
+from acotui.workloads.registry import workload_named
 
 
 def _remarks(found: Findings) -> list[str]:
@@ -51,10 +53,10 @@ def _html(state: State) -> str:
     return page.document(found.title, [*parts, *(page.tag("p", each) for each in _remarks(found))])
 
 
-def _flat(row: Any, **more: Any) -> dict[str, Any]:
+def _flat(row: Any, *left_out: str, **more: Any) -> dict[str, Any]:
     fields = asdict(row)
     low, high = fields["interval"] or (None, None)
-    simple = {name: value for name, value in fields.items() if name not in _NESTED}
+    simple = {name: value for name, value in fields.items() if name not in (*_NESTED, *left_out)}
     return {**more, **simple, "ratio_low": low, "ratio_high": high}
 
 
@@ -95,8 +97,9 @@ def _comma_separated(state: State) -> str:
         varied = (
             {f"varied_{name}": value for name, value in p.values.items()} for p in found.points
         )
+        others = OF_TOURS if workload_named(found.workload).takes_graph else OF_PATHS
         rows = [
-            _flat(p, workload=found.workload, **each)
+            _flat(p, *others, workload=found.workload, **each)
             for p, each in zip(found.points, varied, strict=True)
         ]
     elif isinstance(found, Study):

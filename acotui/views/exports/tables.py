@@ -6,15 +6,17 @@ import re
 from collections.abc import Iterable
 
 from acotui.printable import inert, printable
-from acotui.runs.result import Result
+from acotui.runs.result import PathsResult, Result
 from acotui.views.facts import facts, heading
 from acotui.views.kernels import TITLES, figures_of
+from acotui.workloads.registry import workload_named
 
 _KERNEL_COLUMNS = (
     *("name", "calls", "median_ms", "spread_ms", "total_ms", "time_share", "gb_per_s"),
     *("gops_per_s", "bandwidth_share", "cache_share", "compute_share", "bound"),
 )
-_RUN_COLUMNS = ("id", "started", "host", "workload", "seed", "steps", "ms_per_step", "best_length")
+_RUN_COLUMNS = ("id", "started", "host", "workload", "seed", "steps", "ms_per_step")
+_OF_PATHS = ("reached", "distance_sum", "max_distance", "negative_cycle")
 
 
 def kernel_rows(result: Result) -> list[list[str]]:
@@ -62,8 +64,12 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
 
 def comma_separated(result: Result) -> str:
     """A row for each kernel, so that the files of many runs can be joined."""
-    run = {name: getattr(result, name) for name in _RUN_COLUMNS}
-    run |= {"input": result.input.name, "cities": result.input.size}
+    answer = _OF_PATHS if isinstance(result, PathsResult) else ("best_length",)
+    run = {name: getattr(result, name) for name in (*_RUN_COLUMNS, *answer)}
+    run |= {
+        "input": result.input.name,
+        workload_named(result.workload).size_unit: result.input.size,
+    }
     run |= {"device": result.device.id, "device_name": result.device.name}
     kernels = [[getattr(row, name) for name in _KERNEL_COLUMNS] for row in result.kernels]
     rows = ([*run.values(), *kernel] for kernel in kernels or [[None] * len(_KERNEL_COLUMNS)])

@@ -7,7 +7,8 @@ import numpy as np
 from acotui.devices.device import Device
 from acotui.errors import WrongAnswerError
 from acotui.problems.generators import generate
-from acotui.workloads.meter import Meter
+from acotui.workloads.exams.distances import find_known_distances
+from acotui.workloads.exams.examinee import Examinee
 from acotui.workloads.readings import Histogram
 from acotui.workloads.registry import workload_named
 from acotui.workloads.workload import Job, Report, verify
@@ -20,27 +21,17 @@ _FEWEST_ADVANCES = 3
 _CITIES_OF_LOAD = 128
 
 
-class _OnCircle:
-    """With the solver's default sizes, which fill the device where it can."""
-
+class _OnCircle(Examinee):
     def __init__(self, device: Device, name: str, size: int, seed: int) -> None:
-        self._cities, workload = generate("circle", str(size)), workload_named(name)
+        self._cities = generate("circle", str(size))
         assert self._cities.points is not None
         x, y = (self._cities.points - self._cities.points.mean(axis=0)).T
         self.shortest = self._cities.tour_length(np.argsort(np.arctan2(y, x)))
         self.best: int | None = None
-        job, given = Job(self._cities, seed), workload.options(**workload.exam_options)
-        implementation = workload.implementation(given)
-        options = implementation.resolve(given, job, device.info)
-        self._meter = Meter(device)
-        self._meter.sample(False)
-        self._solver = implementation.start(options, job, self._meter)
+        super().__init__(device, name, Job(self._cities, seed))
 
     def advance(self) -> Report:
-        for _ in self._solver.advance():
-            pass
-        report = self._solver.report()
-        self._meter.forget()
+        report = super().advance()
         if report.improved:
             verify(report.improved, self._cities)
             self.best = report.improved.length
@@ -48,6 +39,9 @@ class _OnCircle:
 
 
 def find_known_answer(device: Device, name: str, seed: int = 1) -> None:
+    if workload_named(name).takes_graph:
+        find_known_distances(device, name)
+        return
     search = _OnCircle(device, name, _CITIES, seed)
     for advance in range(1, _MOST_ADVANCES):
         search.advance()
