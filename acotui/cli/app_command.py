@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 from acotui.cli.flags import MACHINE_FLAGS
 from acotui.errors import InputError
 from acotui.runs.controls import Controls
-from acotui.tui.input_kinds import first_workload, names_a_graph
+from acotui.tui.input_kinds import first_workload, suggests_a_graph
 from acotui.tui.requests import Opening
 from acotui.tui.session import Session
 from acotui.workloads.options import parse_options
@@ -18,7 +18,7 @@ def open_app(source: str | None, device: str | None, out: Path | None, **control
     elsewhere = {name: controls.pop(name) for name in MACHINE_FLAGS}
     parse_options(Controls, controls)
     if not _has_terminal():
-        workload = first_workload(bool(source and names_a_graph(source)))
+        workload = first_workload(bool(source and suggests_a_graph(source)))
         if source is not None:
             workload.load(source)  # A mistyped command ends up here, and this says so.
         raise InputError(f"the app needs a terminal; in a script, use acotui run {workload.name}")

@@ -352,7 +352,7 @@ class AcotuiApp(App[None]):
 
     async def _opened(self, source: str | None) -> None:
         if source:
-            self._setup.form.source = source
+            self._setup.form.take(source)
             if self._shows_own_run:
                 await self.action_start()
             elif self._stage.view == "ladder":
@@ -364,10 +364,19 @@ class AcotuiApp(App[None]):
         from acotui.tui.writing import write_answer, write_report
 
         write = write_report if self._stage.shows_experiment else write_answer
-        try:
-            self.notify(printable(write(self.session)), markup=False)
-        except AcotuiError as error:
-            self._complain(str(error))
+
+        def write_and_tell() -> None:
+            try:
+                self.notify(printable(write(self.session)), markup=False)
+            except AcotuiError as error:
+                self.session.complaints.put(str(error))
+
+        # Millions of distances take seconds to write.
+        if write is write_answer and (best := self.session.best) and best.paths:
+            if not any(worker.group == "writing" for worker in self.workers):
+                self.run_worker(write_and_tell, group="writing", thread=True)
+        else:
+            write_and_tell()
 
     async def action_next_theme(self) -> None:
         names = list(self._palettes)

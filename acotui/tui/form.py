@@ -1,6 +1,6 @@
 """The launch form. Its fields come from the workload's options, whatever they are."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, ClassVar
 
 from textual.app import ComposeResult
@@ -13,7 +13,7 @@ from textual.widget import Widget
 from textual.widgets import Button, Input, Label, Select
 
 from acotui.runs.controls import Controls
-from acotui.tui.input_kinds import first_workload, names_a_graph
+from acotui.tui.input_kinds import first_workload, names_a_graph, names_cities, suggests_a_graph
 from acotui.tui.requests import Request
 from acotui.workloads.options import Option, Tour, Vertex, options_of, parse_options
 from acotui.workloads.registry import WORKLOADS
@@ -81,6 +81,12 @@ class LaunchForm(Vertical):
 
     def on_mount(self) -> None:
         self._show_workload(self.workload)
+        self.call_after_refresh(self._take_first_input)
+
+    def _take_first_input(self) -> None:
+        if not self.workload.takes_graph:
+            self.take(self.source)
+        self._remember(self.source, self.workload)
 
     @property
     def _start_label(self) -> str:
@@ -151,20 +157,33 @@ class LaunchForm(Vertical):
 
     def _choose(self, workload: Workload) -> None:
         """Each kind of solver keeps the input that it was given, and otherwise has its default."""
-        before, named = self.source, names_a_graph(self.source)
-        kind = self.workload.takes_graph if named is None else named
-        if before and (before != self.workload.default_input or kind in self._own_inputs):
-            self._own_inputs[kind] = before
+        before = self.source, self.workload.takes_graph
+        self._remember(self.source, self._suited_workload())
         self.source = self._own_inputs.get(workload.takes_graph, workload.default_input)
         self._show_workload(workload)
-        if self.source != before or kind != workload.takes_graph:
+        if (self.source, workload.takes_graph) != before:
             self.post_message(self.InputChanged())
 
+    def _remember(self, source: str, workload: Workload) -> None:
+        if source and (
+            source != workload.default_input or workload.takes_graph in self._own_inputs
+        ):
+            self._own_inputs[workload.takes_graph] = source
+
+    def _suited_workload(self, is_graph: Callable[[str], bool] = names_a_graph) -> Workload:
+        """The one that is chosen, unless the input is of the other kind."""
+        other = not self.workload.takes_graph
+        if (is_graph if other else names_cities)(self.source):
+            return self._last_workload.get(other) or first_workload(other)
+        return self.workload
+
     def suit_input(self) -> None:
-        """Changes to a solver that can take it, if its name shows that this one cannot."""
-        is_graph = names_a_graph(self.source)
-        if is_graph is not None and is_graph != self.workload.takes_graph:
-            self._show_workload(self._last_workload.get(is_graph) or first_workload(is_graph))
+        self._show_workload(self._suited_workload())
+        self._remember(self.source, self.workload)
+
+    def take(self, source: str) -> None:
+        self.source = source
+        self._show_workload(self._suited_workload(suggests_a_graph))
 
     def _show_workload(self, workload: Workload) -> None:
         self.workload = self._last_workload[workload.takes_graph] = workload

@@ -1,8 +1,12 @@
-"""Whether an input is a graph or cities, as far as its name tells. That needs no NumPy."""
+"""Whether an input is a graph or cities, as far as that shows before it is read."""
 
+import os
+import re
+from contextlib import suppress
 from pathlib import PurePath
 
-from acotui.problems.paths import names_a_file
+from acotui.problems.paths import names_a_file, user_path
+from acotui.problems.streams import UNPACKERS
 from acotui.workloads.registry import WORKLOADS
 from acotui.workloads.workload import Workload
 
@@ -15,7 +19,7 @@ _FILES: dict[str, tuple[str, bool | None]] = {
     ".mtx": ("Matrix Market graph", True),
     **dict.fromkeys((".el", ".wel", ".edges", ".edgelist"), ("edge list", True)),
 }
-_COMPRESSED = (".gz", ".bz2", ".xz")
+_OPENING_CHARACTERS, _OPENING_LINES = 2000, 5
 # With sizes that suit the app.
 GRAPH_GENERATORS = {"mesh": (40, 512), "rmat": (11, 16)}
 
@@ -23,16 +27,42 @@ GRAPH_GENERATORS = {"mesh": (40, 512), "rmat": (11, 16)}
 def file_kind(name: str) -> tuple[str | None, bool | None]:
     path = PurePath(name.lower())
     return _FILES.get(
-        PurePath(path.stem).suffix if path.suffix in _COMPRESSED else path.suffix, (None, None)
+        PurePath(path.stem).suffix if path.suffix in UNPACKERS else path.suffix, (None, None)
     )
 
 
-def names_a_graph(source: str) -> bool | None:
-    kind, is_graph = file_kind(source)
-    if kind or not source or names_a_file(source):
-        return is_graph
+def names_a_graph(source: str) -> bool:
+    """Only this test needs no NumPy, and so may come before the first paint."""
     generator, colon, _ = source.lower().partition(":")
-    return bool(colon) and generator in GRAPH_GENERATORS if generator.isalnum() else None
+    is_generated = bool(colon) and generator in GRAPH_GENERATORS and not names_a_file(source)
+    return is_generated or file_kind(source)[1] is True
+
+
+def names_cities(source: str) -> bool:
+    from acotui.problems.generators import GENERATORS
+    from acotui.problems.inputs import fetched_names, sample_names
+
+    name = source.lower().partition(":")[0]
+    is_known = name in (*GENERATORS, *sample_names(), *map(str.lower, fetched_names()))
+    return (is_known and not names_a_file(source)) or file_kind(source)[1] is False
+
+
+def _has_edge_titles(source: str) -> bool:
+    if file_kind(source)[1] is False or not os.path.isfile(path := user_path(source)):
+        return False
+    from acotui.problems.graphs.roles import names_ends
+
+    with suppress(OSError), path.open(encoding="utf-8-sig", errors="replace") as file:
+        lines = file.read(_OPENING_CHARACTERS).splitlines()[:_OPENING_LINES]
+        # SNAP writes its titles as a comment.
+        rows = (re.split(r"\s*[\t,;|]\s*", line.strip("#% ")) for line in lines)
+        return any(map(names_ends, rows))
+    return False
+
+
+def suggests_a_graph(source: str) -> bool:
+    """A table's titles are no proof, so the user may still choose a solver of tours."""
+    return names_a_graph(source) or _has_edge_titles(source)
 
 
 def first_workload(takes_graph: bool) -> Workload:

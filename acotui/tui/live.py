@@ -86,12 +86,14 @@ class LiveView(Container):
         has_chart = state.readings.chart is not None
         self._readings.display = has_chart and (is_tall or not self.prefers_plot)
         self._plot.display = is_tall or not self._readings.display
+        self._plot.set_class(not has_chart, "alone")
         self._readings.caption(*readings.captions(state, palette))
         self._readings.show(
             lambda *size: readings.readings_panel(state, palette, *size), state, palette
         )
 
         self._plot.set_class(state.spec.of_graph is not None, "words")
+        self._plot.set_class(state.spec.options.get("to") is None, "few")
         if state.spec.of_graph:
             self._follow_paths(state, palette)
         elif layout:

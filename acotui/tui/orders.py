@@ -10,19 +10,26 @@ from acotui.experiments.experiment import Experiment
 from acotui.experiments.starts import Order, new_checker, new_ladder, new_race, new_sweep, new_tuner
 from acotui.problems.cities import Cities
 from acotui.problems.generators import GENERATORS
+from acotui.problems.graphs.graph import Graph
 from acotui.runs.machines import Machines
+from acotui.tui.input_kinds import GRAPH_GENERATORS
 from acotui.tui.requests import Kind, Request
 
 
 def experiment_for(
-    kind: Kind, request: Request, cities: Cities, machines: Machines, device_id: str
+    kind: Kind,
+    request: Request,
+    problem: Cities | Graph,
+    machines: Machines,
+    device_id: str,
+    wants_table: bool,
 ) -> Experiment[Any]:
     controls, options = asdict(request.controls), dict(request.options)
-    order = Order(request.workload, [request.source], [], options, controls, cities)
+    order = Order(request.workload, [request.source], [], options, controls, problem)
     if kind == "check":
         return new_checker(machines, [], {})
     if kind == "race":
-        return new_race(machines, order, watched=True)
+        return new_race(machines, order._replace(wants_table=wants_table), watched=True)
     on_one = order._replace(devices=[device_id], controls={"seed": controls["seed"]})
     if kind == "tuning":
         return new_tuner(machines, on_one)
@@ -33,7 +40,10 @@ def experiment_for(
     for name in (*axes, "target"):
         options.pop(name, None)
         controls.pop(name, None)
-    if "size" in axes and request.source.lower().partition(":")[0] not in GENERATORS:
+    if (
+        "size" in axes
+        and request.source.lower().partition(":")[0] not in GENERATORS | GRAPH_GENERATORS
+    ):
         order = order._replace(inputs=[])
     if axes and not {"device", "cores"} & set(axes):
         order = order._replace(devices=[device_id])

@@ -22,8 +22,10 @@ from acotui.devices.inventory import Inventory
 from acotui.errors import AcotuiError, DeviceError, InputError
 from acotui.problems import DEFAULT_INPUT
 from acotui.problems.paths import user_path
-from acotui.tui.input_kinds import first_workload, names_a_graph
+from acotui.runs.controls import Controls
+from acotui.tui.input_kinds import first_workload, suggests_a_graph
 from acotui.tui.requests import Kind, Opening, Request
+from acotui.workloads.options import parse_options
 from acotui.workloads.registry import workload_named
 
 if TYPE_CHECKING:
@@ -37,6 +39,8 @@ if TYPE_CHECKING:
     from acotui.workloads.workload import Problem
 
 _CLOSING_SECONDS = 5
+# The distances between so many vertices are kept, in case the user wants them written.
+_MOST_IN_KEPT_TABLE = 2048
 
 
 @dataclass(frozen=True)
@@ -106,13 +110,16 @@ class Session:
 
     def _open(self) -> None:
         from acotui.runs.outputs import check_outputs
+        from acotui.runs.spec import check_target
 
         opening = self._opening
         if opening.replay:
             self._play(opening.replay)
         try:
             source = DEFAULT_INPUT if opening.source is None else opening.source
-            self._load(source, bool(names_a_graph(source)))
+            workload = first_workload(suggests_a_graph(source))
+            check_target(workload, parse_options(Controls, opening.controls))
+            self._load(source, workload.takes_graph)
             check_outputs(opening.source, opening.out)
             self.device_id = self._connect().inventory.pick(opening.device).id
         except InputError as error:
@@ -190,6 +197,9 @@ class Session:
     def _load_for(self, request: Request) -> Loaded:
         return self._load(request.source, workload_named(request.workload).takes_graph)
 
+    def _wants_table(self, loaded: Loaded) -> bool:
+        return bool(self._opening.out) or loaded.problem.size <= _MOST_IN_KEPT_TABLE
+
     def learn_from_run(self) -> None:
         """A run measures its device, unless good ceilings are known."""
         device = self.run.state.spec.device if self.run else None
@@ -257,7 +267,7 @@ class Session:
         self._end_run()
         if ticket is self._latest_start:
             self._earlier_best, self.request = self.best, request
-            run = machines.start(replace(spec, watched=True, wants_table=bool(self._opening.out)))
+            run = machines.start(replace(spec, watched=True, wants_table=self._wants_table(loaded)))
             self.run, self.layout, self.replay, self.experiment = run, loaded.layout, None, None
 
     def _start_experiment(self, kind: Kind, request: Request, ticket: object) -> None:
@@ -265,7 +275,9 @@ class Session:
 
         loaded, machines = self._load_for(request), self._connect()
         device = machines.inventory.pick(self.device_id)
-        experiment = experiment_for(kind, request, loaded.problem, machines, device.id)
+        experiment = experiment_for(
+            kind, request, loaded.problem, machines, device.id, self._wants_table(loaded)
+        )
         self._end_run()
         if ticket is self._latest_start:
             self._earlier_best = self.best

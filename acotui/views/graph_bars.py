@@ -54,7 +54,7 @@ def degree_bars(graph: Graph, palette: Palette, width: int, height: int) -> list
     """Each row takes in twice the degrees of the one before, and the last all that remain."""
     degrees = np.diff(graph.offsets)
     counts = np.bincount(np.minimum(np.frexp(degrees)[1], max(height - 2, 0))).tolist()
-    rows = []
+    rows: list[_Row] = []
     for bits, vertices in enumerate(counts):
         low, high = 2**bits // 2, 2**bits - 1 if bits + 1 < len(counts) else int(degrees.max())
         if vertices or rows:
@@ -69,7 +69,7 @@ def distance_bars(
     """Vertex by vertex where all fit, and otherwise by ranges of distance."""
     unreached = unreached_in(distances.dtype)
     reached = distances[distances != unreached]
-    low, high = int(reached.min()), int(reached.max())
+    low, high = int(reached.min(initial=0)), int(reached.max(initial=0))
 
     def colour(distance: int) -> str:
         return heat_colour(max(distance - low, 0) / max(high - low, 1), palette)
@@ -93,7 +93,7 @@ def distance_bars(
     widest = max(len(row.label) for row in rows)
     rows = [row._replace(label=row.label.rjust(widest)) for row in rows]
     rows += [_Row("no path", f"{missing:,}", missing, palette.faint)] * bool(missing)
-    titles = "distance" if step == 1 else "distance from", "vertices"
+    titles = "distance" if step == 1 else "distance ≥", "vertices"
     return _table(titles, rows, palette, width, height)
 
 
@@ -104,7 +104,7 @@ def cycle_bars(
     rows = []
     for tail, head in zip(cycle[:shown].tolist(), np.roll(cycle, -1)[:shown].tolist(), strict=True):
         first, end = graph.offsets[tail : tail + 2].tolist()
-        weight = int(graph.weights[first + np.searchsorted(graph.targets[first:end], head)])
+        weight = int(graph.weights[first:end][graph.targets[first:end] == head].sum())
         arc = f"{vertex_text(graph, tail)} → {vertex_text(graph, head)}"
         colour = palette.warning if weight < 0 else palette.faint
         rows.append(_Row(arc, distance_text(graph, weight), abs(weight), colour))

@@ -1,5 +1,7 @@
 """Shortest paths in words, in the input's own numbers, names and units."""
 
+import numpy as np
+
 from acotui.problems.cities import Integers
 from acotui.problems.graphs.answers import exact_length
 from acotui.problems.graphs.graph import Graph
@@ -26,18 +28,16 @@ def graph_size(graph: Graph) -> str:
     return f"{units.counted(graph.size, 'vertex', 'vertices')}, {units.counted(graph.arcs, 'arc')}"
 
 
-def is_of_pairs(state: RunState) -> bool:
-    return state.spec.workload == APSP.name
-
-
 def end_text(state: RunState, option: str) -> str:
     """The vertex that `source` or `to` names."""
-    return shortened(str(state.spec.options[option]))
+    return shortened(str(state.spec.options.get(option)))
 
 
 def method_text(state: RunState) -> str:
-    method, width = state.spec.options["method"], state.spec.options.get("width")
-    return f"by {method}" + (f", in buckets {width:,.7g} wide" if width else "")
+    method, width = state.spec.options.get("method"), state.spec.options.get("width")
+    return f"by {method}" + (
+        f", in buckets {width:,.7g} wide" if isinstance(width, int | float) else ""
+    )
 
 
 def _fact(name: str, value: str, palette: Palette, after: str = "") -> Line:
@@ -51,7 +51,8 @@ def _fact(name: str, value: str, palette: Palette, after: str = "") -> Line:
 def _facts(state: RunState, paths: Paths, palette: Palette) -> list[Line]:
     graph = state.spec.graph
     if paths.cycle is not None and paths.cycle_weight is not None:
-        arcs = units.counted(len(paths.cycle), "arc")
+        # The history leaves out the vertices of a very long one.
+        arcs = units.counted(len(paths.cycle), "arc") if len(paths.cycle) else "many arcs"
         weight = distance_text(graph, paths.cycle_weight)
         return [
             [
@@ -61,7 +62,8 @@ def _facts(state: RunState, paths: Paths, palette: Palette) -> list[Line]:
         ]
     assert paths.reached is not None and paths.farthest is not None and paths.distance_sum
     possible = graph.size * (paths.sources[1] - paths.sources[0])
-    things = "pairs" if is_of_pairs(state) else f"vertices from {end_text(state, 'source')}"
+    is_of_pairs = state.spec.workload == APSP.name
+    things = "pairs" if is_of_pairs else f"vertices from {end_text(state, 'source')}"
     return [
         _fact("reached", f"{paths.reached:,}", palette, f" of {possible:,} {things}"),
         _fact("farthest", distance_text(graph, paths.farthest), palette),
@@ -76,7 +78,7 @@ def headline(state: RunState, palette: Palette) -> Line:
         return [span("no answer yet", palette.muted)]
     if paths.farthest is None:
         return [span("negative cycle", palette.warning, bold=True)]
-    if paths.path is None:
+    if paths.path is None and paths.path_length is None:
         return _fact("farthest", distance_text(graph, paths.farthest), palette)
     if paths.path_length is None:
         return [span(f"no path to {end_text(state, 'to')}", palette.warning, bold=True)]
@@ -97,14 +99,14 @@ def answer_lines(state: RunState, palette: Palette, width: int, most_stops: int)
         return [headline(state, palette)]
     lines, route = flowed(_facts(state, paths, palette), width), paths.path
     if paths.cycle is not None:
-        route = paths.cycle.take(range(len(paths.cycle) + 1), mode="wrap")
-    elif route is not None:
+        route = np.concatenate([paths.cycle, paths.cycle[:1]])
+    elif route is not None or paths.path_length is not None:
         ends = f"from {end_text(state, 'source')} to {end_text(state, 'to')}"
         if paths.path_length is None:
             lines += paragraph(f"no path leads {ends}", palette.warning, width, bold=True)
         else:
             length = distance_text(graph, paths.path_length)
-            arcs = f" in {units.counted(len(route) - 1, 'arc')}"
+            arcs = "" if route is None else f" in {units.counted(len(route) - 1, 'arc')}"
             parts = [[span(f"path {ends}", palette.muted)], _fact("length", length, palette, arcs)]
             lines += flowed(parts, width)
     if route is not None and most_stops:

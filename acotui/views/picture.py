@@ -45,6 +45,21 @@ def _cells(palette: Palette) -> list[tuple[str, Style]]:
     return pairs + [(mark, marked) for mark in _MARKS]
 
 
+def _pooled(pool: np.ufunc, values: Integers, down: Integers, across: Integers) -> Integers:
+    pooled: Integers = pool.reduceat(pool.reduceat(values.astype(np.int32), down), across, axis=1)
+    return pooled
+
+
+def _means(shades: Integers, down: Integers, across: Integers) -> Integers:
+    """Of the pairs that have a path, where at least half of them do."""
+    is_reached = (shades >= Picture.NEAREST).astype(np.uint8)
+    total, reached, every = (
+        _pooled(np.add, each, down, across)
+        for each in (shades * is_reached, is_reached, np.ones_like(shades))
+    )
+    return np.where(2 * reached >= every, total // np.maximum(reached, 1), Picture.UNREACHED)
+
+
 def _inks(picture: Picture, rows: int, columns: int) -> Integers:
     shades = picture.shades
     down, across = (
@@ -52,9 +67,9 @@ def _inks(picture: Picture, rows: int, columns: int) -> Integers:
     )
     if picture.is_map:
         # The wavefront has the highest shade, so it stays unbroken however small the map.
-        shades = np.maximum.reduceat(np.maximum.reduceat(shades, down), across, axis=1)
+        shades = _pooled(np.maximum, shades, down, across)
     else:
-        shades = shades[down][:, across]
+        shades = _means(shades, down, across)
     ink_of = (np.arange(256) - Picture.NEAREST) * _BANDS // (Picture.FRESH - Picture.NEAREST)
     ink_of[[Picture.EMPTY, Picture.UNREACHED, Picture.FRESH]] = _EMPTY, _UNREACHED, _BRIGHT
     inks: Integers = ink_of[shades]
@@ -80,7 +95,7 @@ def picture_lines(
     pixels[top : top + size[0], left : left + size[1]] = _inks(picture, *size)
     marks: Mapping[tuple[int, int], int] = {}
     if route is not None:
-        spots = np.floor((route + 0.5) * size / shape) + (top, left)
+        spots = np.floor((route + 0.5) * size / shape) + np.array([top, left])
         pixels[*np.rint(joined(spots)[0]).astype(int).T] = _BRIGHT
         ends = spots[[-1, 0]].astype(int).tolist()
         marks = {(y // 2, x): mark for (y, x), mark in zip(ends, (1, 0), strict=True)}
@@ -97,11 +112,11 @@ def picture_lines(
 
 def legend(
     picture: Picture, graph: Graph, palette: Palette, width: int, keys: Mapping[str, str]
-) -> list[Line]:
-    """`keys` has the meaning of each symbol."""
+) -> Line:
+    """`keys` has the meaning of each symbol, the most needed first."""
     low, high = (units.compact(graph.in_input_units(end)) for end in (picture.low, picture.high))
-    name = "distance " if width >= 40 else ""
-    cells = min(_WIDEST_SCALE, width // 4)
+    name = "distance " if width >= 60 else ""
+    cells = min(_WIDEST_SCALE, width // 5)
     scale = [
         span(f"{name}{low} ", palette.muted),
         *(span("▆", heat_colour((cell + 0.5) / cells, palette)) for cell in range(cells)),
@@ -114,8 +129,6 @@ def legend(
         ]
         for symbol, meaning in keys.items()
     )
-    lines = flowed([scale, *explained], width)
-    return [
-        [span(" " * ((width - Segment.get_line_length(line)) // 2), palette.muted), *line]
-        for line in lines
-    ]
+    # One line whatever it holds, so that the picture keeps its size.
+    line = flowed([scale, *explained], width)[0]
+    return [span(" " * ((width - Segment.get_line_length(line)) // 2), palette.muted), *line]

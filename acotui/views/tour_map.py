@@ -15,7 +15,7 @@ _CELLS_PER_MARK = 32
 _MARK = np.array([[0, 0], [1, 0], [0, 1], [1, 1]]) - 0.5
 
 
-def _fitted(points: Floats, canvas: Canvas) -> Floats:
+def fitted_to(points: Floats, canvas: Canvas) -> Floats:
     room = np.array([canvas.width, canvas.height]) - 1.0
     low, extent = points.min(axis=0), np.ptp(points, axis=0)
     scale = 1 / (extent / np.maximum(room - 2, 1)).max() if extent.any() else 0
@@ -50,7 +50,7 @@ def tour_map(
     shades = blend((*palette.tour, palette.tour[0]), _SHADES + 1)[:-1]
     canvas = Canvas(width, height, [*shades, palette.text, palette.faint])
     city_ink, glimpse_ink = _SHADES, _SHADES + 1
-    cities = _fitted(points, canvas)
+    cities = fitted_to(points, canvas)
     if best is None:
         canvas.dots(cities, city_ink)
     else:
