@@ -11,7 +11,7 @@ _HEADER_LINES, _LONGEST_HEADER = 200, 200
 _HEADER = re.compile(r"\s*(%%MatrixMarket\s|p\s+sp\s+\d+\s+\d+\s*$)", re.IGNORECASE)
 # At most a weight follows. With more columns, it could be a matrix with a corner, or cities.
 _TITLES = re.compile(
-    r"\W*(source|src|from)(_?node)?(_?id)?\W+(target|dst|to)(_?node)?(_?id)?(\W+\w+)?\W*$",
+    r"\W*(source|src|from)(_?node)?(_?id)?[\s,;|\"]+(target|dst|to)(_?node)?(_?id)?(\W+\w+)?\W*$",
     re.IGNORECASE,
 )
 

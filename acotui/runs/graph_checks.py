@@ -78,7 +78,7 @@ def fault_of_paths(paths: Paths, graph: Graph) -> str | None:
         return "the sources are not in the graph"
     totals = paths.reached, paths.distance_sum, paths.farthest
     if paths.cycle is not None or paths.cycle_weight is not None:
-        is_cycle = paths.cycle is not None and (paths.cycle_weight or 0) < 0
+        is_cycle = paths.cycle is not None and len(paths.cycle) and (paths.cycle_weight or 0) < 0
         if not (is_cycle and totals == (None, None, None)):
             return "its negative cycle is none"
     elif (

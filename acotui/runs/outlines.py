@@ -11,8 +11,7 @@ from acotui.workloads.options import Vertex, options_of
 from acotui.workloads.registry import workload_named
 
 _MOST_BYTES = 2**20
-# Of a path or a cycle.
-_MOST_VERTICES = 50_000
+_LONGEST_PATH = 100_000
 _NOTHING = np.zeros(0, np.uint32)
 
 
@@ -51,14 +50,11 @@ class Outliner:
         if not self._outline:
             is_small = paths.distances is None or paths.distances.nbytes <= _MOST_BYTES
             return solved if is_small else replace(solved, paths=paths.without_arrays())
-        walks = {"path": paths.path, "cycle": paths.cycle}
-        kept = {k: v for k, v in walks.items() if v is not None and len(v) <= _MOST_VERTICES}
-        vertices = np.unique(np.concatenate([self._named, *kept.values()]))
-        walks = dict.fromkeys(walks) | {
-            name: np.searchsorted(vertices, walk).astype(np.int32) for name, walk in kept.items()
-        }
-        if paths.cycle is not None and walks["cycle"] is None:
-            walks["cycle"] = _NOTHING
+        if paths.path is not None and len(paths.path) > _LONGEST_PATH:
+            paths = replace(paths, path=None)
+        walks = {k: v for k in ("path", "cycle") if (v := getattr(paths, k)) is not None}
+        vertices = np.unique(np.concatenate([self._named, *walks.values()]))
+        walks = {k: np.searchsorted(vertices, v).astype(np.int32) for k, v in walks.items()}
         if paths.predecessors is not None:
             source = int(np.searchsorted(vertices, paths.sources[0]))
             paths = replace(paths, sources=(source, source + 1))

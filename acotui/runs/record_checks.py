@@ -8,6 +8,7 @@ import numpy as np
 from msgspec.structs import asdict
 
 from acotui.devices.ceilings import Ceilings, Level, Measurement
+from acotui.errors import InputError
 from acotui.problems import limits
 from acotui.problems.cities import EXPLICIT, GREAT_CIRCLE, Cities, Integers
 from acotui.problems.graphs.graph import Graph
@@ -129,6 +130,12 @@ def _check_spec(spec: RunSpec) -> None:
     _require([*map(bool, inputs)] == [takes_graph, not takes_graph], "its input is of another kind")
     if takes_graph:
         _check_graph(spec.graph)
+        known = WORKLOADS[spec.workload].options
+        _require(spec.options.keys() >= set(known.__struct_fields__), "an option is missing")
+        try:
+            msgspec.convert(spec.options, known)
+        except InputError as error:
+            raise msgspec.DecodeError(str(error)) from None
     else:
         _check_cities(spec.cities)
     _check_tour(spec.start, spec.of_cities)

@@ -7,9 +7,10 @@ from msgspec.structs import astuple
 from acotui.printable import printable
 from acotui.runs.result import PathsResult, Result, TourResult
 from acotui.views import units
+from acotui.views.text import shortened
 from acotui.workloads.registry import workload_named
 
-_MOST_VERTICES, _LONGEST_NAME = 12, 40
+_MOST_VERTICES = 12
 
 
 def local_time(result: Result) -> str:
@@ -40,11 +41,11 @@ def paths_found(result: PathsResult) -> str:
 
 
 def _walk(vertices: Sequence[object]) -> str:
-    shown = [str(each)[:_LONGEST_NAME] for each in vertices[:_MOST_VERTICES]]
+    shown = [shortened(str(each)) for each in vertices[:_MOST_VERTICES]]
     if len(vertices) > _MOST_VERTICES:
         shown[-2:] = (
             f"{len(vertices) - _MOST_VERTICES + 1:,} more",
-            str(vertices[-1])[:_LONGEST_NAME],
+            shortened(str(vertices[-1])),
         )
     return " → ".join(shown) or "too long for the history to keep"
 
@@ -66,7 +67,7 @@ def _answer(result: Result) -> dict[str, str]:
 def _input(result: Result) -> str:
     name, size, unit, scale, arcs = astuple(result.input)
     if arcs is not None:
-        return f"{name}, {size:,} vertices, {arcs:,} arcs"
+        return f"{name}, {units.counted(size, 'vertex', 'vertices')}, {units.counted(arcs, 'arc')}"
     return f"{name}, {size:,} cities" + (
         f", distances {units.rounding(scale, unit)}" if scale else ""
     )

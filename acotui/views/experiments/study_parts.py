@@ -12,15 +12,10 @@ from acotui.views.experiments.findings import NONE, Table, distinct_colours
 from acotui.views.experiments.ladder import ESTIMATE_MARK
 from acotui.views.palette import Palette
 
-
-def _times(value: float) -> str:
-    return f"{units.significant(value)}×"
-
-
 _gb_per_s = partial(units.with_unit, unit="GB/s")
 # By measure: its column's title, its plot's, and how a value is written.
 _MEASURES: dict[str, tuple[str, str, Callable[[float], str]]] = {
-    RATIO: ("ratio", "Ratio", _times),
+    RATIO: ("ratio", "Ratio", units.ratio),
     "ms_per_step": ("a step", "ms a step", units.duration),
     "stage_ms": ("time", "ms", units.duration),
     "seconds": ("in all", "Seconds", lambda value: units.duration(1e3 * value)),
@@ -29,7 +24,7 @@ _MEASURES: dict[str, tuple[str, str, Callable[[float], str]]] = {
     "gap_percent": ("gap", "Gap, %", lambda value: f"{units.significant(value)}%"),
     "moves_per_s": ("moves/s", "Moves/s", units.compact),
     "offspring_per_s": ("offspring/s", "Offspring/s", units.compact),
-    "relaxed_over_least": ("relaxed over least", "Arcs relaxed over the least", _times),
+    "relaxed_over_least": ("relaxed over least", "Arcs relaxed over the least", units.ratio),
     "pageable_gb_per_s": ("pageable", "Pageable copy, GB/s", _gb_per_s),
     "pinned_gb_per_s": ("pinned", "Pinned copy, GB/s", _gb_per_s),
     "mapped_gb_per_s": ("mapped", "Mapped, GB/s", _gb_per_s),
