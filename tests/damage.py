@@ -11,7 +11,7 @@ import numpy as np
 from helpers import FIXTURES
 from msgspec import msgpack
 
-from acotui import InputError, length
+from acotui import AcotuiError, InputError, PathsResult, length, show
 from acotui.cli import record_commands
 from acotui.problems.answers import answer_table
 from acotui.problems.inputs import load
@@ -106,8 +106,14 @@ def _instead_of(value, random):
 def damaged_record(random):
     header, messages = parts_of(random.choice(RECORDS))
     last_report = [each for each in messages if each["type"] == "Progress"][-1]
+    likely = [
+        messages[0],
+        last_report,
+        last_report,
+        *(x for x in messages if x["type"] == "Solved"),
+    ]
     for _ in range(random.randint(1, 3)):
-        message = random.choice([messages[0], last_report, last_report, random.choice(messages)])
+        message = random.choice([*likely, random.choice(messages)])
         node, key = random.choice(list(_places(message)))
         node[key] = _instead_of(node[key], random)
     if random.random() < 0.2:
@@ -128,6 +134,10 @@ def use_record(data, folder):
             record_commands.show(str(path), as_json, evidence=True)
         for other in (path, FIXTURES / "version_2.rec"):
             record_commands.diff(str(other), str(path), None, False, as_json=False)
+        if isinstance(result := show(path), PathsResult):
+            # Distances that the graph does not have are a device's fault.
+            with contextlib.suppress(AcotuiError):
+                result.path_between(result.options["source"] or 1, result.vertices[-1])
         for kind in ("md", "csv", "trace", "svg", "html"):
             with contextlib.suppress(InputError):
                 formats.export(path, folder / "export", kind)

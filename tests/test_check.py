@@ -65,6 +65,8 @@ def test_a_healthy_machine_does_every_test_on_every_device(baseline, every_devic
         ("flipped bit", "memory", "words read back wrong"),
         ("skips write_pattern check_pattern", "memory", "words read back wrong"),
         ("skips evolve", "ga", ""),
+        ("wrong distance", "sssp", "distance"),
+        ("skips update_table", "apsp", "distance"),
         ("crash", "2opt", "Segmentation fault"),
     ],
 )

@@ -274,7 +274,7 @@ def test_axes_as_people_type_them():
     axes = checked_axes("aco", parse_axes(typed))
     assert axes["size"] == [100, 200, 400, 500, 50] and axes["alpha"] == [1, 2]
     cells = cells_of("aco", ["clustered:9"], axes, {}, {})
-    assert [(cell.task.cities.name, cell.values) for cell in cells[2:4]] == [
+    assert [(cell.task.problem.name, cell.values) for cell in cells[2:4]] == [
         ("clustered:200", {"alpha": 1}),
         ("clustered:200", {"alpha": 2}),
     ]

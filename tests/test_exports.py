@@ -28,7 +28,7 @@ def exported(tmp_path):
     state = read_record(FIXTURES / "version_2.rec")
     spec = replace(
         state.spec,
-        cities=replace(state.spec.cities, name=NAME + "\x1b\n"),
+        of_cities=replace(state.spec.cities, name=NAME + "\x1b\n"),
         device=replace(state.spec.device, name=NAME),
         origin=replace(origin_now(None, None), source=NAME, host=NAME),
     )

@@ -21,8 +21,10 @@ from acotui.experiments.entries import Entry, Task, lanes_for
 from acotui.experiments.lanes import Rules
 from acotui.experiments.race import Race
 from acotui.problems.inputs import load
+from acotui.runs.controls import Controls
 from acotui.runs.machines import Machines
 from acotui.runs.run import Run
+from acotui.runs.spec import make_spec
 from acotui.views.exports.reports import write_report
 from acotui.workloads import tuned
 from acotui.workloads.registry import WORKLOADS
@@ -189,10 +191,11 @@ def test_a_sweep_of_sizes_and_cores_goes_on_past_a_refusal(every_device):
     assert [fit.curve.rpartition("@")[2] for fit in found.fits] == ["1", "2"]
 
 
-@pytest.mark.parametrize("workload", WORKLOADS)
-def test_every_shape_gives_the_defaults_tours(workload, main_bench):
-    found = acotui.tune(workload, SMALL, device=main_bench.info, seconds=0.03)
-    acotui.tune(workload, SMALL, device=main_bench.info, forget=True)
+@pytest.mark.parametrize("workload", ["aco", "ga", "2opt", "sssp"])
+def test_every_shape_gives_the_defaults_answers(workload, main_bench):
+    source = "mesh:16" if WORKLOADS[workload].takes_graph else SMALL
+    found = acotui.tune(workload, source, device=main_bench.info, seconds=0.03)
+    acotui.tune(workload, source, device=main_bench.info, forget=True)
     assert len(found.trials) == found.shapes > 0 and found.ending
     assert [trial for trial in found.trials if trial.fault or not trial.ratio] == []
     assert acotui.history() == []
@@ -223,6 +226,18 @@ def test_a_tuned_shape_is_used_where_it_was_found_and_said(main_bench, monkeypat
     finally:
         acotui.tune("aco", SMALL, device=device, forget=True)
     assert recalled() is None
+
+
+def test_a_graphs_shape_is_found_by_the_method_that_it_defaults_to(main_bench):
+    def spec():
+        return make_spec("apsp", {}, Controls(), WORKLOADS["apsp"].load("mesh:7"), main_bench.info)
+
+    key = main_bench.info, WORKLOADS["apsp"], spec().options, 49
+    tuned.remember(shape := tuned.shapes_for(*key[:2])[0], *key)
+    try:
+        assert spec().shape == shape
+    finally:
+        tuned.remember(None, *key)
 
 
 def test_a_shape_with_other_tours_is_refused():

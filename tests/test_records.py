@@ -96,7 +96,9 @@ def test_the_history_can_be_turned_off(monkeypatch, tmp_path):
 def test_a_large_matrix_is_kept_as_its_map(monkeypatch):
     monkeypatch.setattr(history, "_MOST_MATRIX_BYTES", 100)
     cities = load(np.abs(np.subtract.outer(np.arange(20), np.arange(20))))
-    recorder = history.recorder_for(replace(SAMPLE.spec, cities=cities, origin=origin_now(0, None)))
+    recorder = history.recorder_for(
+        replace(SAMPLE.spec, of_cities=cities, origin=origin_now(0, None))
+    )
     recorder.add(Improved(np.arange(20), 38))
     recorder.add(Ended("steps"))
     recorder.close()
@@ -127,7 +129,7 @@ def test_hours_make_a_small_record_and_a_kill_loses_under_a_second(tmp_path):
 
 def test_long_tours_are_kept_seldom_but_the_last_always(tmp_path):
     path, cities = tmp_path / "large.rec", load("random:100000")
-    recorder = Recorder(path.open("wb"), replace(SAMPLE.spec, cities=cities))
+    recorder = Recorder(path.open("wb"), replace(SAMPLE.spec, of_cities=cities))
     for index in range(1, 300):
         recorder.add(Improved(np.arange(cities.size), 10**9 - index))
         recorder.add(report(index, 0.07 * 1.04**index + 0.6 * index))
@@ -182,7 +184,7 @@ def test_the_interval_holds_the_true_ratio(factor, outcome):
 def test_a_job_fails_on_a_slowdown_and_never_passes_unseeing(tmp_path):
     random = np.random.default_rng(2)
     other = replace(
-        SAMPLE.spec, cities=load("circle:40"), options={**SAMPLE.spec.options, "rho": 0.1}
+        SAMPLE.spec, of_cities=load("circle:40"), options={**SAMPLE.spec.options, "rho": 0.1}
     )
     base = record_of(tmp_path / "base.rec", noisy(random))
 

@@ -17,7 +17,15 @@ parts.rates = { kind = "transfers", vary = { kib = [64, 1024] } }
 
 def test_the_list_and_a_copy():
     names = [each["name"] for each in cli_json("study")["studies"]]
-    assert names == ["climbers", "construction", "islands", "pheromone", "platforms", "transfers"]
+    assert names == [
+        "climbers",
+        "construction",
+        "islands",
+        "paths",
+        "pheromone",
+        "platforms",
+        "transfers",
+    ]
     shipped = (ROOT / "studies" / "islands.toml").read_text(encoding="utf-8")
     assert cli("study", "Islands", "--print").stdout == shipped
 

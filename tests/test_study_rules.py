@@ -54,7 +54,7 @@ def made_up(file, measure, devices=DEVICES, quick=False):
             values = dict(zip(part.axes, values, strict=True))  # noqa: PLW2901
             if sum(values[key] != usual for key, usual in part.part.around.items()) > 1:
                 continue
-            where = {"input": source.cities.name, "size": source.cities.size} if source else {}
+            where = {"input": source.problem.name, "size": source.problem.size} if source else {}
             found = measure(name, device, where.get("size"), **values)
             outcome = {"error" if isinstance(found, str) else "measures": found}
             rows.append(Row.on(device, values=values, **where, **outcome))

@@ -140,7 +140,8 @@ def disagreements_of(race: RaceState) -> list[str]:
     if not (workload.is_exact and race.finish):
         return []
     return [
-        f"{a.label} and {b.label} must find the same {workload.answers}, and differ from step {step:,}"
+        f"{a.label} and {b.label} must find the same {workload.answers}, "
+        f"and differ from step {step:,}"
         for a, b in combinations(race.lanes, 2)
         if (step := a.first_difference(b))
     ]

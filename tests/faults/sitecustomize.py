@@ -81,6 +81,8 @@ def give_fault(device, fault):
     cpu.watch_for_rivals = lambda: lambda: fault == "crowded"
     if fault == "wrong answer":
         after_launches(device, "migrate", lambda buffers: flip_a_bit(device, buffers[2]))
+    elif fault == "wrong distance":
+        after_launches(device, "take_stock", lambda buffers: flip_a_bit(device, buffers[0]))
     elif fault in ("flipped bit", "bit flipped when hot"):
         # Only in the large buffers, which the host never reads.
         flip = lambda buffers: buffers[0].nbytes > 2**20 and flip_a_bit(device, buffers[0])  # noqa: E731

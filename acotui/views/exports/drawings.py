@@ -7,7 +7,6 @@ from itertools import cycle, groupby
 
 import numpy as np
 from numpy.typing import ArrayLike
-from rich.color import Color, blend_rgb
 
 from acotui.errors import InputError
 from acotui.printable import printable
@@ -20,12 +19,13 @@ from acotui.runs.state import RunState
 from acotui.views import units
 from acotui.views.charts import Chart, Curve, tick_label, ticks_between
 from acotui.views.palette import load_palettes
+from acotui.views.picture import heat_colour
 from acotui.views.roofline import slopes_of
 from acotui.workloads.readings import Bars, Picture
 
 PAPER = load_palettes()["light"]
 _TOUR_SIDE, _TOUR_MARGIN, _MOST_DOTS = 1000, 12, 3000
-_PICTURE_SIDE, _BANDS, _SHADES = 560, 24, Picture.FARTHEST - Picture.NEAREST
+_PICTURE_SIDE, _SHADES = 560, Picture.FARTHEST - Picture.NEAREST
 _PLOT_SIZE, _PLOT_CORNER, _PLOT_ROOM = (520, 340), np.array([64, 268]), np.array([436, -252])
 
 
@@ -71,12 +71,9 @@ def tour(state: RunState) -> str:
 
 def _inks() -> dict[int, str]:
     """By shade. Neighbouring shades share one, so that a row has long runs of it."""
-    stops = [Color.parse(each).get_truecolor() for each in (PAPER.good, PAPER.accent, PAPER.bad)]
     inks = {Picture.UNREACHED: PAPER.surface, Picture.FRESH: PAPER.text}
     for shade in range(Picture.NEAREST, Picture.FARTHEST + 1):
-        share = round(_BANDS * (shade - Picture.NEAREST) / _SHADES) / _BANDS
-        leg = min(int(2 * share), 1)
-        inks[shade] = blend_rgb(stops[leg], stops[leg + 1], 2 * share - leg).hex
+        inks[shade] = heat_colour((shade - Picture.NEAREST) / _SHADES, PAPER)
     return inks
 
 
