@@ -19,7 +19,6 @@ from common import argument_parser, sources_of
 
 import acotui
 from acotui.devices.drivers import load_backend
-from acotui.problems.inputs import load
 from acotui.profiling.verdict import NEAR_ROOF
 from acotui.runs.discovery import discover, measure
 from acotui.workloads import slicer
@@ -40,10 +39,17 @@ METHODS = {
     "2opt": ("2opt", FULL_CARD, 30, 1),
     "2opt, scan": ("2opt", {**FULL_CARD, "search": "scan"}, 30, 1),
     "order": ("ga", {"crossover": "order"}, 50, 1),
-    "mmas": ("aco", {}, 10, 1),
-    "eax": ("ga", {}, 10, 1),
 }
 CREW = ("2opt", {"climbers": 1}, 3000, 4)
+# Their work depends on the data, and on graphs also on which team comes first.
+OF_THE_DATA = [
+    ("mmas", "random:1500", "aco", {}, 10, 1),
+    ("eax", "random:1500", "ga", {}, 5, 1),
+    ("sssp", "mesh:400", "sssp", {}, 2, 1),
+    ("sssp", "rmat:18", "sssp", {}, 2, 1),
+    ("floyd-warshall", "mesh:40", "apsp", {"method": "floyd-warshall"}, 1, 1),
+    ("many sources", "rmat:12", "apsp", {"method": "workfront"}, 2, 1),
+]
 ALLOWANCE = 4_000_000
 LEAST_SHARE = 0.05
 
@@ -65,7 +71,7 @@ SHARES = {
 def cases(arguments):
     sources = [*map(str, sources_of(arguments, SIZES)), LARGE]
     found = [(label, source, *method) for label, method in METHODS.items() for source in sources]
-    return [*found, ("2opt, one climb", ONE_CLIMB, *CREW)]
+    return [*found, ("2opt, one climb", ONE_CLIMB, *CREW), *OF_THE_DATA]
 
 
 def launch_all(info, jobs):
@@ -76,7 +82,8 @@ def launch_all(info, jobs):
     slicer.LONGEST_SECONDS, launches.LONGEST_SECONDS = 1e6, 0
     climbers.next_slice = lambda *_: ALLOWANCE
     for _, source, name, options, before, sampled in jobs:
-        workload, job, meter = workload_named(name), Job(load(source)), Meter(device, info.measured)
+        workload, meter = workload_named(name), Meter(device, info.measured)
+        job = Job(workload.load(source))
         given = parse_options(workload.options, options)
         module = workload.implementation(given)
         resolved = module.resolve(given, job, info)

@@ -15,6 +15,7 @@ from acotui.workloads.aco import plan as colony_plan
 from acotui.workloads.distances import Distances
 from acotui.workloads.genetic import islands
 from acotui.workloads.meter import Meter
+from acotui.workloads.registry import workload_named
 from acotui.workloads.two_opt.climbers import Climbers
 from acotui.workloads.two_opt.plan import Plan
 from acotui.workloads.workload import Job
@@ -30,6 +31,8 @@ def bytes_in(line):
     if vector := re.search(r"(\d+) - call _Z\dv(?:load|store)(\d+)\w*AS1K?(\w)", line):
         return int(vector[1]) * int(vector[2]) * ITEM_BYTES[vector[3]]
     if atomic := re.search(r"(\d+) - call _Z\d+atomic_addPU3AS1", line):
+        return 8 * int(atomic[1])
+    if atomic := re.search(r"(\d+) - call _Z\d+atomic_\w*AS1", line):
         return 8 * int(atomic[1])
     if copy := re.search(r"(\d+) - call llvm.memcpy(\S*)", line):
         return int(copy[1]) * WAYPOINT_BYTES * copy[2].count(".p1")
@@ -62,7 +65,7 @@ def counted_and_seen(device, start, steps, **keywords):
 def by_name(meter, steps, workload, cities, bounded=False, formula=False, **options):
     colony_plan._MOST_CITIES_UNBOUNDED = 1 if bounded else 10**9
     islands.TABLE_UP_TO = 0 if formula else 10**9
-    return on_pool.start(meter, workload, load(cities), **options)
+    return on_pool.start(meter, workload, workload_named(workload).load(cities), **options)
 
 
 def climbers(meter, steps, cities, pruned=True, crew=1, table=False):
@@ -124,6 +127,9 @@ CASES = {
             "ants": 3,
         },
     ),
+    "near and far": (by_name, 2, {"workload": "sssp", "cities": "rmat:7", "method": "near-far"}),
+    "buckets": (by_name, 2, {"workload": "sssp", "cities": "mesh:14"}),
+    "bands": (by_name, 1, {"workload": "apsp", "cities": "mesh:7", "method": "workfront"}),
     "pruned": (climbers, 1, {"cities": load("random:130"), "table": True}),
     "pruned matrix": (climbers, 1, {"cities": instances.matrix(70, 1000)}),
     "scan": (climbers, 1, {"cities": load("random:70"), "pruned": False}),

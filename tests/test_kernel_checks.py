@@ -6,6 +6,7 @@ from importlib import metadata
 import instances
 import on_device
 import on_ladder
+import on_paths
 import on_pool
 import pytest
 from helpers import ROOT, missing
@@ -96,7 +97,11 @@ def test_every_kernel_compiles_as_cuda(compile_cuda, every_device, architecture,
     programs += [(["portable/self_test.cl", "portable/gate.cl"], {})]
     programs += tour_programs(every_device[-1], team)
     programs += pool_programs(every_device[-1], team)
+    programs += on_paths.programs(every_device[-1], team)
     programs += on_ladder.programs(team)
+    if architecture != 90:
+        # Compiling takes long, so the other cards get one form of each program.
+        programs = list({tuple(files): (files, defines) for files, defines in programs}.values())
     for files, defines in programs:
         assert not compile_cuda(architecture, program_source(files, team, defines))
     kernels = ROOT / "kernels"
@@ -150,6 +155,20 @@ def test_islands_have_no_race_or_stray_access(tmp_path, form):
 def test_pools_have_no_race_or_stray_access(tmp_path, workload, options):
     job = on_pool.run_pool, workload, instances.matrix(22, 999), 2
     assert oclgrind_complaints(tmp_path, "group", *job, **options) == ""
+
+
+@pytest.mark.parametrize(
+    ("workload", "method", "least_weight"),
+    [
+        ("sssp", "near-far", 0),
+        ("sssp", "bucketing", 0),
+        ("sssp", "workfront", -9),
+        ("apsp", "workfront", 0),
+    ],
+)
+def test_paths_have_no_race_or_stray_access(tmp_path, workload, method, least_weight):
+    job = on_paths.solve_without_stale_reads, workload, on_paths.random_graph(1, least_weight, 30)
+    assert oclgrind_complaints(tmp_path, "group", *job, method=method) == ""
 
 
 def racing_kernel(device):

@@ -50,7 +50,7 @@ class Dots(msgspec.Struct, frozen=True, tag=True, eq=False):
 
 
 class Bars(msgspec.Struct, frozen=True, tag=True):
-    """Counts over a row of so many things. Where those are more, a bar has the largest of its own."""
+    """Counts over a row of so many things. A bar for several things has their largest."""
 
     title: str
     counts: tuple[int, ...]

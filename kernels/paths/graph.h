@@ -11,6 +11,19 @@ typedef struct ALIGNED(8) {
     Weight weight;
 } Arc;
 
+// Where both fit in one word, the host packs them, and defines VERTEX_BITS.
+#ifdef VERTEX_BITS
+typedef u32 HeldArc;
+INLINE Arc arc_at(GLOBAL const HeldArc *arcs, u32 index) {
+    u32 word = arcs[index];
+    Arc arc = {word & ((1u << VERTEX_BITS) - 1), (Weight)(word >> VERTEX_BITS)};
+    return arc;
+}
+#else
+typedef Arc HeldArc;
+INLINE Arc arc_at(GLOBAL const HeldArc *arcs, u32 index) { return arcs[index]; }
+#endif
+
 // Reads what other teams may be changing. An old value costs work, and never an answer.
 // For a race detector, the host can make it an atomic.
 #ifdef PEEK_ATOMICALLY

@@ -29,6 +29,8 @@ typedef struct {
     u32 rounds;        // that have had work
     u32 reached;
     u32 digest;
+    u32 sunk;          // vertices that only a negative cycle can have brought so low
+    u32 padding;
     Distance least;    // of the listed, or of the pile; for Dijkstra, after one more arc
     Distance limit;    // near-far: where the pile starts
 } Entry;
@@ -43,7 +45,7 @@ INLINE int has_work(Entry entry) {
 }
 
 INLINE Entry blank_entry(void) {
-    Entry blank = {0, 0, 0, 0, 0, 0, 0, 0, UNREACHED, 0};
+    Entry blank = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, UNREACHED, 0};
     return blank;
 }
 

@@ -44,6 +44,7 @@ KERNEL take_stock(GLOBAL const Distance *RESTRICT distances, GLOBAL Entry *RESTR
         Distance distance = distances[vertex];
         reached += distance < UNREACHED;
         sum += digest(vertex, distance);
+        if (HAS_NEGATIVES && distance < LOWEST) global_atomic_add(&ledger[round % ENTRIES].sunk, 1u);
     }
     reached = team_count(team, reached);
     sum = team_sum_u64(team, sum);

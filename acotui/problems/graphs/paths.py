@@ -1,5 +1,6 @@
 """Shortest paths as an answer, and the host's exact checks of one."""
 
+import itertools
 from typing import Any
 
 import msgspec
@@ -83,7 +84,7 @@ def checked_tree(graph: Graph, source: int, distances: Integers) -> Integers:
     wide[~is_reached] = unreached_in(np.int64)
     starts = np.searchsorted(offsets, range(0, graph.arcs, _BLOCK_ARCS), side="right") - 1
     bounds, tight = np.unique([*starts, graph.size]).tolist(), [np.zeros(0, np.int64)]
-    for first, end in zip(bounds, bounds[1:], strict=False):
+    for first, end in itertools.pairwise(bounds):
         arcs, degrees = slice(offsets[first], offsets[end]), np.diff(offsets[first : end + 1])
         slack = np.repeat(wide[first:end], degrees) + graph.weights[arcs]
         slack -= wide.take(graph.targets[arcs])

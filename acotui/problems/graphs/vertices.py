@@ -20,7 +20,8 @@ def _by_sorting(sources: Integers, targets: Integers) -> Integers:
     order = sorting_order(numbers)
     numbers.sort()
     is_first = is_first_of_run(numbers)
-    labels, seen = numbers[is_first], -1
+    labels: Integers = numbers[is_first]
+    seen = -1
     for batch in batches(len(order)):
         indices = seen + np.cumsum(is_first[batch])
         numbers[order[batch]], seen = indices, indices[-1]

@@ -23,6 +23,8 @@ class Sizes:
     distance_type: np.dtype[Any]
     # No path without a cycle is shorter.
     lowest: int
+    # An arc is one word, with its weight above its vertex.
+    is_packed: bool
 
     @classmethod
     def of(cls, graph: Graph, longest: int) -> "Sizes":
@@ -31,10 +33,13 @@ class Sizes:
         heaviest = int(graph.weights.max(initial=0))
         fits = max(longest, heaviest, -lowest) < unreached_in(np.int32)
         distance_type = np.dtype("i4" if fits else "i8")
-        return cls(graph.size, graph.arcs, graph.weights.dtype, distance_type, lowest)
+        is_packed = not lowest and graph.size.bit_length() + heaviest.bit_length() <= 32
+        return cls(graph.size, graph.arcs, graph.weights.dtype, distance_type, lowest, is_packed)
 
     @property
-    def arc_type(self) -> np.dtype[np.void]:
+    def arc_type(self) -> np.dtype[Any]:
+        if self.is_packed:
+            return np.dtype("u4")
         return np.dtype([("vertex", "u4"), ("weight", self.weight_type)], align=True)
 
     def defines(self) -> Defines:
@@ -42,6 +47,7 @@ class Sizes:
         return {
             **EFFORT_DEFINES,
             "VERTICES": f"{self.vertices}u",
+            **({"VERTEX_BITS": self.vertices.bit_length()} if self.is_packed else {}),
             "Weight": f"i{8 * self.weight_type.itemsize}",
             "DISTANCE_BITS": 8 * self.distance_type.itemsize,
             "UNREACHED": f"((Distance){unreached_in(self.distance_type)}{suffix})",
@@ -71,7 +77,12 @@ def longest_path(graph: Graph) -> int:
 def upload(meter: Meter, graph: Graph, offsets: Buffer, arcs: Buffer) -> None:
     meter.write(offsets, graph.offsets)
     with meter.writing(arcs) as array:
-        array["vertex"][: graph.arcs], array["weight"][: graph.arcs] = graph.targets, graph.weights
+        held = array[: graph.arcs]
+        if array.dtype.names:
+            held["vertex"], held["weight"] = graph.targets, graph.weights
+        else:
+            np.left_shift(graph.weights.view(np.uint32), graph.size.bit_length(), out=held)
+            held |= graph.targets.view(np.uint32)
 
 
 def named(graph: Graph, vertex: int) -> int | str:

@@ -27,7 +27,7 @@ typedef struct ALIGNED(16) {
 } Down;
 
 // A team takes one row. Rows and columns past the last vertex stand for vertices with no arcs.
-KERNEL lay_out_arcs(GLOBAL const u32 *RESTRICT offsets, GLOBAL const Arc *RESTRICT arcs,
+KERNEL lay_out_arcs(GLOBAL const u32 *RESTRICT offsets, GLOBAL const HeldArc *RESTRICT arcs,
                     GLOBAL Distance *RESTRICT table, int first, int count) {
     JOIN_TEAM(team);
     if (team.id >= count) return;
@@ -37,7 +37,7 @@ KERNEL lay_out_arcs(GLOBAL const u32 *RESTRICT offsets, GLOBAL const Arc *RESTRI
     team_sync();
     if (vertex >= VERTICES) return;
     OVERLAP_LOADS for (u32 i = offsets[vertex] + team.lane; i < offsets[vertex + 1]; i += TEAM_SIZE)
-        row[arcs[i].vertex] = arcs[i].weight;
+        row[arc_at(arcs, i).vertex] = arc_at(arcs, i).weight;
 }
 
 INLINE u32 packed_column_cell(u32 row, u32 step) {

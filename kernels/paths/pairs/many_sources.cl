@@ -36,13 +36,13 @@ KERNEL start_bands(GLOBAL Distance *RESTRICT table, GLOBAL u32 *RESTRICT due,
 }
 
 // Gives whether any of the vertex's distances fell.
-INLINE int pull(Team team, GLOBAL Distance *band, GLOBAL const Arc *arcs, u32 vertex, u32 first,
+INLINE int pull(Team team, GLOBAL Distance *band, GLOBAL const HeldArc *arcs, u32 vertex, u32 first,
                 u32 end) {
     const int in_flight = TEAM_SIZE > 1 ? 4 : 1;
     vdistance held = vload(band + vertex * VERTEX_STEP), least = held;
     for (u32 start = first; start < end; start += in_flight) {
         UNROLL for (int k = 0; k < in_flight; k++) {
-            Arc arc = arcs[min(start + k, end - 1)];
+            Arc arc = arc_at(arcs, min(start + k, end - 1));
             vdistance before = vload(band + arc.vertex * VERTEX_STEP);
             // Otherwise UNREACHED would go on falling along negative arcs, round after round.
             if (HAS_NEGATIVES) before = is_reached(before) ? before : (vdistance)(UNREACHED - arc.weight);
@@ -54,8 +54,8 @@ INLINE int pull(Team team, GLOBAL Distance *band, GLOBAL const Arc *arcs, u32 ve
     return team_max(team, has_fallen);
 }
 
-KERNEL relax_bands(GLOBAL const u32 *RESTRICT offsets, GLOBAL const Arc *RESTRICT arcs,
-                   GLOBAL const u32 *RESTRICT onward_offsets, GLOBAL const Arc *RESTRICT onward_arcs,
+KERNEL relax_bands(GLOBAL const u32 *RESTRICT offsets, GLOBAL const HeldArc *RESTRICT arcs,
+                   GLOBAL const u32 *RESTRICT onward_offsets, GLOBAL const HeldArc *RESTRICT onward_arcs,
                    GLOBAL Distance *table, GLOBAL u32 *all_due, GLOBAL u32 *bands_due,
                    GLOBAL u32 *RESTRICT efforts, u32 round, int first, int count) {
     JOIN_TEAM(team);
@@ -85,7 +85,7 @@ KERNEL relax_bands(GLOBAL const u32 *RESTRICT offsets, GLOBAL const Arc *RESTRIC
             has_changed = 1;
             if (!WORKFRONT) continue;
             for (u32 k = onward_offsets[vertex] + team.lane; k < onward_offsets[vertex + 1]; k += TEAM_SIZE) {
-                due[onward_arcs[k].vertex] = round + 1;
+                due[arc_at(onward_arcs, k).vertex] = round + 1;
                 effort.of[MARKED]++;
             }
         }

@@ -1,4 +1,4 @@
-"""The shape of the table of all pairs in device memory. `kernels/paths/pairs/` is the other half."""
+"""The table of all pairs in device memory. `kernels/paths/pairs/` is the other half."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,6 @@ from acotui.workloads.memory import Shape, rounded_up
 from acotui.workloads.paths.arcs import Sizes
 from acotui.workloads.paths.options import PairsMethod
 from acotui.workloads.paths.pictures import TABLE_SIDE
-from acotui.workloads.paths.single.plan import X
 
 BLOCK = 128
 EFFORTS = ("taken", "relaxed", "marked")
@@ -22,7 +21,7 @@ SUMMARY = np.dtype(
 # Those of the heat map, and the one whose path is asked for.
 COPIED_SOURCES = TABLE_SIDE + 1
 
-_ARCS_PER_CPU_TEAM = 2**23
+_ARCS_PER_CPU_TEAM, _VERTICES_PER_GPU_TEAM = 2**23, 64
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,7 @@ class Plan:
         """The teams of one band. A CPU's core keeps a whole band in its own cache."""
         if self.team.size == 1:
             return max(1, self.sizes.arcs // _ARCS_PER_CPU_TEAM)
-        return -(-self.sizes.vertices // X("PART", 32))
+        return -(-self.sizes.vertices // _VERTICES_PER_GPU_TEAM)
 
     @property
     def lane_cells(self) -> tuple[int, int]:

@@ -36,7 +36,7 @@ MOST_VERTICES = 40_000
 # A table of so many vertices comes with every answer.
 _ALWAYS_KEPT = 1024
 # Floyd-Warshall is the quicker where a graph has this share of all possible arcs, or more.
-_DENSE = {"CPU": 1 / 100, "GPU": 1 / 200}
+_DENSE = {"CPU": 1 / 50, "GPU": 1 / 120}
 # The host checks as many sources as come to so many arcs, within these bounds.
 _CHECKED_ARCS, _FEWEST_CHECKED, _MOST_CHECKED = 2**26, 2, 16
 

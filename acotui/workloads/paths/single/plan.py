@@ -1,6 +1,5 @@
 """The shape of a single-source solve in device memory. `kernels/paths/` is the other half."""
 
-import os
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,13 +18,10 @@ EFFORTS = ("taken", "relaxed", "improved", "posted", "batches")
 WITH_BUCKETS: tuple[Method, ...] = ("near-far", "bucketing")
 ENTRIES = 3
 
-
-def X(name: str, default: float) -> int:
-    return int(os.environ.get("X_" + name, default))
-
-
 # Where an arc's vertex has fewer arcs than this, on average, paths tend to have many hops.
 _LOW_DEGREE = 16
+# Local memory enough for a lone lane to keep thousands of vertices.
+_ROOMY_BYTES = 2**18
 _MOST_LOGGED_ROUNDS = 2**16
 # So many arcs for each team that a device holds make a short launch.
 _ARCS_PER_TEAM = {"CPU": 2**23, "GPU": 2**17}
@@ -55,7 +51,7 @@ class Plan:
     @property
     def chunk(self) -> int:
         """Arcs."""
-        return X("CHUNK", 4096 if self._kind == "CPU" else 256)
+        return 4096 if self._kind == "CPU" else 256
 
     @property
     def chunks(self) -> int:
@@ -64,7 +60,7 @@ class Plan:
 
     @property
     def launch_teams(self) -> int:
-        return X("TEAMS", 4) * pipelines(self.device)
+        return 4 * pipelines(self.device)
 
     @property
     def launches(self) -> int:
@@ -87,23 +83,22 @@ class Plan:
 
     @property
     def entry_type(self) -> np.dtype[np.void]:
-        counts = "listed chunks piled piled_before pile_number rounds reached digest"
+        counts = "listed chunks piled piled_before pile_number rounds reached digest sunk padding"
         distances = ((name, self.sizes.distance_type) for name in ("least", "limit"))
         return np.dtype([*((name, "u4") for name in counts.split()), *distances])
 
     def defines(self, team: TeamShape) -> Defines:
-        # A lone lane has room for far more than the lanes of a GPU do.
-        ring, outbox = (4096, 1024) if team.size == 1 else (X("RING", 256), 8 * team.size)
-        is_roomy = self.device.local_memory_bytes >= 2**17 or team.size > 1
+        is_roomy = team.size == 1 and self.device.local_memory_bytes >= _ROOMY_BYTES
+        ring, outbox = (4096, 1024) if is_roomy else (256, max(256, 8 * team.size))
         return {
             **self.sizes.defines(),
             "METHOD": self.method.upper().replace("-", "_"),
             "LOWEST": f"((Distance){self.sizes.lowest}L)",
             "CHUNK": self.chunk,
             "CHUNKS": self.chunks,
-            "RING": (ring if is_roomy else 256) if self.goes_on else 1,
-            "OUTBOX": outbox if is_roomy else 256,
-            "LOOKS_FIRST": X("LOOKS", int(team.size == 1 or not self.has_long_paths)),
+            "RING": ring if self.goes_on else 1,
+            "OUTBOX": outbox,
+            "LOOKS_FIRST": int(team.size == 1 or not self.has_long_paths),
             "LOGGED_ROUNDS": self.logged_rounds,
             "TEAMS": self.launch_teams * self.launches,
             "LAUNCH_TEAMS": self.launch_teams,

@@ -1,6 +1,6 @@
 """A solve on the device: its rounds, queued in batches, and its searches for a negative cycle."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from time import perf_counter
 
 import numpy as np
@@ -14,11 +14,13 @@ from acotui.workloads.efforts import Efforts
 from acotui.workloads.meter import Meter
 from acotui.workloads.paths import arcs
 from acotui.workloads.paths.single.counts import Counts
-from acotui.workloads.paths.single.plan import EFFORTS, ENTRIES, KERNEL_FILES, Plan, X
+from acotui.workloads.paths.single.plan import EFFORTS, ENTRIES, KERNEL_FILES, Plan
 from acotui.workloads.slicer import next_slice
 
 _NOBODY = 2**32 - 1
-_FEWEST_ROUNDS, _FIRST_SEARCH = 4, 8
+# A team goes on for so many batches of vertices in a round, and then others get their share.
+_BATCHES_OF_A_LANE, _BATCHES_OF_A_TEAM = 2000, 32
+_FEWEST_ROUNDS, _FIRST_SEARCH, _MOST_TRIES = 4, 8, 8
 
 
 class Rounds:
@@ -57,7 +59,7 @@ class Rounds:
         )
         self._width = plan.sizes.distance_type.type(width)
         self._source = uint32(_NOBODY if source is None else source)
-        self._batches = int32(X("BATCHES", 2000 if meter.device.team.size == 1 else 12))
+        self._batches = _BATCHES_OF_A_LANE if meter.device.team.size == 1 else _BATCHES_OF_A_TEAM
         self._firsts = [int32(each * plan.launch_teams) for each in range(plan.launches)]
         # The rounds that fit in a short spell.
         self._allowance: float = _FEWEST_ROUNDS
@@ -67,17 +69,18 @@ class Rounds:
         self._warm_up()
 
     def _warm_up(self) -> None:
-        """Some drivers compile at the first launch. The ledger is empty, so the round does nothing."""
+        """Some drivers compile at the first launch. With an empty ledger, a round does nothing."""
         self._queue(range(1))
         self._start(self._plan.stream_teams, self._start_work, self._width, self._source)
         self._find_cycle()
 
-    def _queue(self, rounds: range) -> np.void:
+    def _queue(self, rounds: range, gently: bool = False) -> np.void:
         """Waits for them, and gives the ledger's entry after the last."""
         relax, teams, work = self._relax, self._plan.launch_teams, self._round_work
+        batches = int32(self._batches // 8 if gently else self._batches)
         for number in rounds:
             for first in self._firsts:
-                relax(teams, work, self._width, self._batches, uint32(number), first)
+                relax(teams, work, self._width, batches, uint32(number), first)
         self._take_stock(self._plan.stream_teams, self._stock_work, uint32(rounds.stop))
         entry: np.void = self._meter.read(self.buffers["ledger"])[rounds.stop % ENTRIES]
         return entry
@@ -89,8 +92,18 @@ class Rounds:
     def solve(self, gently: bool = False) -> Iterator[float]:
         """Yields the share of the vertices that are reached, whenever it has waited for the device.
 
-        The host cannot know how many rounds there will be, so it queues about as many as last time.
+        Where improvements race, the parents can miss a negative cycle that the distances show.
         """
+        for _ in range(_MOST_TRIES):
+            entry = yield from self._try(gently)
+            if self.cycle is not None or not entry["sunk"]:
+                self.rounds, self.reached = int(entry["rounds"]), int(entry["reached"])
+                self.digest = int(entry["digest"]) if self.cycle is None else -1
+                return
+        raise WrongAnswerError("the device gave distances that no path has, and no negative cycle")
+
+    def _try(self, gently: bool) -> Generator[float, None, np.void]:
+        """The host cannot know how many rounds it takes, so it queues as many as last time."""
         self._start(self._plan.stream_teams, self._start_work, self._width, self._source)
         expected, done, next_search = self.rounds, 0, _FIRST_SEARCH
         while True:
@@ -100,7 +113,7 @@ class Rounds:
             count = min(1 + done // 32 if gently else wanted, int(self._allowance))
             if self._jump:
                 count = min(count, next_search - done)
-            started, entry = perf_counter(), self._queue(range(done, done + count))
+            started, entry = perf_counter(), self._queue(range(done, done + count), gently)
             fitting = next_slice(count, perf_counter() - started)
             # A short batch that took no time says nothing against longer ones.
             self._allowance = max(1, fitting, self._allowance * (fitting >= 2 * count))
@@ -109,9 +122,7 @@ class Rounds:
             if self._jump and (is_over or done == next_search):
                 self.cycle, next_search = self._find_cycle(), 2 * next_search
             if is_over or self.cycle is not None:
-                self.rounds, self.reached = int(entry["rounds"]), int(entry["reached"])
-                self.digest = int(entry["digest"]) if self.cycle is None else -1
-                return
+                return entry
             if done > 16 * (self._graph.size + self._graph.arcs) + 1024:
                 raise WrongAnswerError("the device goes on finding shorter paths for ever")
             yield min(int(entry["reached"]) / self._graph.size, 0.99)

@@ -15,13 +15,14 @@ from acotui.workloads.meter import Meter
 from acotui.workloads.paths.arcs import Sizes, longest_path, named
 from acotui.workloads.paths.options import Method, SsspOptions
 from acotui.workloads.paths.pictures import Map
-from acotui.workloads.paths.single.plan import WITH_BUCKETS, Plan, X, has_long_paths
+from acotui.workloads.paths.single.plan import WITH_BUCKETS, Plan, has_long_paths
 from acotui.workloads.paths.single.rounds import Rounds
 from acotui.workloads.paths.stepping import Stepper
 from acotui.workloads.readings import Bars, Figure, Picture, Readings
 from acotui.workloads.workload import Answer, Job
 
 _TAKE_NEGATIVES = ("bellman-ford", "workfront")
+_ARCS_IN_A_BUCKET, _HOPS_IN_A_BUCKET = 4, {"CPU": 8, "GPU": 16}
 _MOST_BARS = 256
 
 
@@ -32,7 +33,7 @@ def plan_for(graph: Graph, source: int | None, method: Method, device: DeviceInf
         sizes = Sizes.of(graph, paths.most_hops(graph, source) * int(graph.weights.max()))
     if sizes.distance_type.itemsize == 8 and not device.has_wide_atomics:
         raise InputError(
-            f"the distances of {graph.name} need 64 bits, and {device.id} has no atomics that wide; "
+            f"the distances of {graph.name} need 64 bits, and {device.id} has no such atomics; "
             "try another device, or weights with fewer digits"
         )
     return Plan(sizes, method, has_long_paths(graph), device)
@@ -41,10 +42,10 @@ def plan_for(graph: Graph, source: int | None, method: Method, device: DeviceInf
 def _usual_width(graph: Graph, device: DeviceInfo) -> int:
     """A wide bucket saves rounds, and a narrow one saves relaxing arcs again."""
     mean_weight = float(graph.weights.mean()) if graph.arcs else 0
+    # Where degrees are high, about so many of a vertex's arcs then fall within a bucket.
+    arcs_wide = _ARCS_IN_A_BUCKET * graph.size / max(graph.arcs, 1)
     if has_long_paths(graph):
-        arcs_wide = X("W", 8.0 if device.kind == "CPU" else 24.0)
-    else:
-        arcs_wide = X("W", 1.0 if device.kind == "CPU" else 4.0) * graph.size / graph.arcs
+        arcs_wide = _HOPS_IN_A_BUCKET["CPU" if device.kind == "CPU" else "GPU"]
     return max(1, round(arcs_wide * mean_weight))
 
 

@@ -1,0 +1,85 @@
+// Where a team's tasks come from: its share of the list, its share of the chunks, and its own ring.
+// The host defines CHUNK, and LOWEST, below which no path without a cycle can lead.
+
+#include "paths/sweep.h"
+
+INLINE Task task_of(const Sweep *sweep, u32 vertex, Distance distance) {
+    u32 first = sweep->offsets[vertex];
+    Task task = {vertex, distance, first, sweep->offsets[vertex + 1] - first};
+    return task;
+}
+
+// A CPU cannot run ahead past one vertex's arcs to the next vertex, so it would wait for memory twice
+// at each. Touching the arcs of several in a row lets those waits overlap, as a GPU's lanes do.
+#define WARMED_VERTICES 32
+#define WARMED_ARCS (u32)(1024 / sizeof(HeldArc))
+#define ARCS_IN_A_LINE (u32)(64 / sizeof(HeldArc))
+
+INLINE void warm(const Sweep *sweep, GLOBAL const u32 *vertices) {
+    for (int i = 0; i < WARMED_VERTICES; i++) {
+        if (peek(sweep->distances + vertices[i]) >= sweep->limit) continue;
+        Task task = task_of(sweep, vertices[i], 0);
+        for (u32 arc = 0; arc < min(task.count, WARMED_ARCS); arc += ARCS_IN_A_LINE)
+            (void)*(volatile GLOBAL const u32 *)(sweep->arcs + task.first + arc);
+    }
+}
+
+INLINE void cut_into_chunks(Sweep *sweep, Task task) {
+    u32 chunks = (task.count + CHUNK - 1) / CHUNK;
+    GLOBAL Chunk *list = sweep->next_chunks + global_atomic_add(&sweep->next->chunks, chunks);
+    for (u32 i = 0; i < chunks; i++) {
+        Chunk chunk = {task.vertex, task.first + i * CHUNK};
+        list[i] = chunk;
+    }
+    if (METHOD == DIJKSTRA || METHOD == BUCKETING) note_least(sweep, task.vertex, task.distance);
+}
+
+// Vertices under `done` have been relaxed since they were piled.
+INLINE Task take_listed(Team team, Sweep *sweep, GLOBAL const u32 *list, Share *share,
+                        Distance done) {
+    u32 index = share->at + team.lane, last = min(index, share->end - 1);
+    if (TEAM_SIZE == 1 && METHOD != BELLMAN_FORD && (share->end - index) % WARMED_VERTICES == 0)
+        warm(sweep, list + index);
+    share->at += TEAM_SIZE;
+    u32 vertex = METHOD == BELLMAN_FORD ? last : list[last];
+    Distance distance = peek(sweep->distances + vertex);
+    int is_due = index == last && distance >= done && distance < UNREACHED;
+    int is_near = is_due && distance < sweep->limit;
+    defer(team, sweep, is_due && !is_near, vertex, distance, 0);
+
+    Task task = {vertex, distance, 0, 0};
+    if (is_near) task = task_of(sweep, vertex, distance);
+    sweep->effort.of[TAKEN] += is_near;
+    if (task.count > CHUNK) {
+        cut_into_chunks(sweep, task);
+        task.count = 0;
+    }
+    return task;
+}
+
+INLINE Task take_chunk(Team team, Sweep *sweep, GLOBAL const Chunk *chunks, Share *share) {
+    u32 index = share->at + team.lane;
+    share->at += TEAM_SIZE;
+    Chunk chunk = chunks[min(index, share->end - 1)];
+    u32 left = sweep->offsets[chunk.vertex + 1] - chunk.first;
+    Distance distance = peek(sweep->distances + chunk.vertex);
+    int is_due = index < share->end && distance >= LOWEST;
+    Task task = {chunk.vertex, distance, chunk.first, is_due ? min(left, (u32)CHUNK) : 0};
+    return task;
+}
+
+// A vertex that has come nearer since is in other hands. One that cannot be taken now is deferred.
+INLINE Task take_own(Team team, Sweep *sweep) {
+    team_sync();
+    u32 count = min(sweep->ring_end - sweep->ring_start, (u32)TEAM_SIZE);
+    Visit visit = sweep->ring[(sweep->ring_start + min((u32)team.lane, count - 1)) % RING];
+    sweep->ring_start += count;
+    Task task = task_of(sweep, visit.vertex, visit.distance);
+    int is_due = team.lane < count && peek(sweep->distances + visit.vertex) >= visit.distance;
+    int is_taken = is_due && task.count <= CHUNK && sweep->batches > 0;
+    sweep->batches--;
+    defer(team, sweep, is_due && !is_taken, visit.vertex, visit.distance, 0);
+    sweep->effort.of[TAKEN] += is_taken;
+    task.count = is_taken ? task.count : 0;
+    return task;
+}
