@@ -7,7 +7,7 @@
 // for so many `batches`. That saves most launches, and leaves chains of dependent reads and atomics
 // as the bound. Where degrees are high, the scattered reads of distances are.
 //
-// The host defines the sizes CHUNKS and LOGGED_ROUNDS, and LOOKS_FIRST if few arcs improve anything.
+// The host defines the sizes CHUNKS and LOGGED_ROUNDS, and LOOKS_FIRST if few arcs gain anything.
 
 #include "paths/tasks.h"
 
@@ -21,7 +21,7 @@ INLINE int line_up(Team team, Sweep *sweep, Task task) {
     return total;
 }
 
-// On a CPU each atomic, and each branch that is mispredicted, throws away the reads in flight. So it
+// On a CPU each atomic, and each mispredicted branch, throws away the reads in flight. So it
 // first notes, with neither, which of the task's arcs promise anything. Gives how many do.
 INLINE int sift(Sweep *sweep, Task task) {
     int count = 0;
@@ -130,10 +130,11 @@ KERNEL relax_round(GLOBAL const u32 *RESTRICT offsets, GLOBAL const HeldArc *RES
                    {boxes, 0, lists + !side * VERTICES, &next->listed, stamps, round + 1},
                    {boxes + OUTBOX, 0, pile, &next->piled, 0, 0},
                    tasks, hopeful, ring, 0, 0, batches, {{0}}};
+    Distance done = plan.splits_pile ? now.limit : LOWEST;
     for (;;) {
         Task task;
         if (vertices.at < vertices.end)
-            task = take_listed(team, &sweep, list, &vertices, plan.splits_pile ? now.limit : LOWEST);
+            task = take_listed(team, &sweep, list, &vertices, done);
         else if (heavy.at < heavy.end)
             task = take_chunk(team, &sweep, chunks + side * CHUNKS, &heavy);
         else if (RING > 1 && sweep.ring_start != sweep.ring_end)

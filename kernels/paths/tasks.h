@@ -9,8 +9,8 @@ INLINE Task task_of(const Sweep *sweep, u32 vertex, Distance distance) {
     return task;
 }
 
-// A CPU cannot run ahead past one vertex's arcs to the next vertex, so it would wait for memory twice
-// at each. Touching the arcs of several in a row lets those waits overlap, as a GPU's lanes do.
+// A CPU cannot run ahead past one vertex's arcs to the next vertex, so it would wait for memory at
+// each. Touching the arcs of several in a row lets those waits overlap, as a GPU's lanes do.
 #define WARMED_VERTICES 32
 #define WARMED_ARCS (u32)(1024 / sizeof(HeldArc))
 #define ARCS_IN_A_LINE (u32)(64 / sizeof(HeldArc))

@@ -2,8 +2,8 @@
 // sources, and lowers each vertex's distances by its arcs inward. Every lane follows the same arcs,
 // so reads are whole lines, and none takes an atomic. The cache, or memory, bounds it.
 //
-// Distances are lowered in place, and rounds go up and down the vertices in turn, so a path can grow
-// by many hops in one. Bellman-Ford takes every vertex in every round. With WORKFRONT, a vertex is
+// Distances are lowered in place, and rounds go up and down the vertices in turn, so a path can
+// grow by many hops in one. Bellman-Ford takes every vertex in every round. With WORKFRONT, one is
 // taken only when a vertex before it has changed. The host defines PARTS, the teams of one band.
 
 #include "paths/pairs/table.h"
@@ -27,7 +27,8 @@ KERNEL start_bands(GLOBAL Distance *RESTRICT table, GLOBAL u32 *RESTRICT due,
     Share share = share_of(VERTICES, (first + team.id) % PARTS, PARTS);
     for (u32 vertex = share.at; vertex < share.end; vertex++) {
         vdistance is_source = (Distance)source + SOURCE_INDICES == (Distance)vertex;
-        vstore(is_source ? (vdistance)(0) : (vdistance)(UNREACHED), table + cell_of(source, vertex));
+        vdistance distances = is_source ? (vdistance)(0) : (vdistance)(UNREACHED);
+        vstore(distances, table + cell_of(source, vertex));
     }
     if (WORKFRONT)
         for (u32 vertex = share.at + team.lane; vertex < share.end; vertex += TEAM_SIZE)
@@ -45,7 +46,8 @@ INLINE int pull(Team team, GLOBAL Distance *band, GLOBAL const HeldArc *arcs, u3
             Arc arc = arc_at(arcs, min(start + k, end - 1));
             vdistance before = vload(band + arc.vertex * VERTEX_STEP);
             // Otherwise UNREACHED would go on falling along negative arcs, round after round.
-            if (HAS_NEGATIVES) before = is_reached(before) ? before : (vdistance)(UNREACHED - arc.weight);
+            if (HAS_NEGATIVES)
+                before = is_reached(before) ? before : (vdistance)(UNREACHED - arc.weight);
             least = shorter(least, before + arc.weight);
         }
     }
@@ -55,9 +57,10 @@ INLINE int pull(Team team, GLOBAL Distance *band, GLOBAL const HeldArc *arcs, u3
 }
 
 KERNEL relax_bands(GLOBAL const u32 *RESTRICT offsets, GLOBAL const HeldArc *RESTRICT arcs,
-                   GLOBAL const u32 *RESTRICT onward_offsets, GLOBAL const HeldArc *RESTRICT onward_arcs,
-                   GLOBAL Distance *table, GLOBAL u32 *all_due, GLOBAL u32 *bands_due,
-                   GLOBAL u32 *RESTRICT efforts, u32 round, int first, int count) {
+                   GLOBAL const u32 *RESTRICT onward_offsets,
+                   GLOBAL const HeldArc *RESTRICT onward_arcs, GLOBAL Distance *table,
+                   GLOBAL u32 *all_due, GLOBAL u32 *bands_due, GLOBAL u32 *RESTRICT efforts,
+                   u32 round, int first, int count) {
     JOIN_TEAM(team);
     TEAM_ARRAY(u32, taken, TEAM_SIZE);
     if (team.id >= count) return;
@@ -84,7 +87,8 @@ KERNEL relax_bands(GLOBAL const u32 *RESTRICT offsets, GLOBAL const HeldArc *RES
             if (!pull(team, distances, arcs, vertex, first_arc, end_arc)) continue;
             has_changed = 1;
             if (!WORKFRONT) continue;
-            for (u32 k = onward_offsets[vertex] + team.lane; k < onward_offsets[vertex + 1]; k += TEAM_SIZE) {
+            u32 end = onward_offsets[vertex + 1];
+            for (u32 k = onward_offsets[vertex] + team.lane; k < end; k += TEAM_SIZE) {
                 due[arc_at(onward_arcs, k).vertex] = round + 1;
                 effort.of[MARKED]++;
             }
