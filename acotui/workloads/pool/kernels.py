@@ -14,7 +14,7 @@ from acotui.workloads.pool.counts import Prices
 from acotui.workloads.pool.plan import CHUNK, EFFORTS
 from acotui.workloads.slicer import Slicer
 
-_TOURS_PER_CORE = 16
+_TOURS_PER_CORE = 8
 
 
 class CountingKernel:
