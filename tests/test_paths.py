@@ -200,3 +200,18 @@ def test_what_cannot_be_solved_is_refused(every_device):
     ]:
         with pytest.raises(InputError, match=cause):
             make_spec(workload, options, Controls(), graph, where)
+
+
+def test_the_default_suits_the_graph_and_not_its_outliers(every_device):
+    def chosen(graph):
+        options = make_spec("sssp", {}, Controls(), graph, every_device[0]).options
+        return options["method"], options["width"]
+
+    mesh, random = load_graph("mesh:70"), np.random.default_rng(0)
+    barred = np.where(random.random(mesh.arcs) < 0.02, 10**9, mesh.weights).astype(np.int32)
+    assert chosen(replace(mesh, weights=barred)) == (
+        "bucketing",
+        pytest.approx(chosen(mesh)[1], 0.2),
+    )
+    tangle = coo_array((random.integers(1, 1000, 80_000), random.integers(0, 10**4, (2, 80_000))))
+    assert chosen(load_graph(tangle)) == ("near-far", pytest.approx(250, 0.1))

@@ -7,7 +7,6 @@ import numpy as np
 from acotui.devices.device import Defines
 from acotui.devices.info import DeviceInfo
 from acotui.devices.teams import TeamShape, pipelines, resident_teams
-from acotui.problems.graphs.graph import Graph
 from acotui.workloads.efforts import efforts_shape
 from acotui.workloads.memory import Shape
 from acotui.workloads.paths.arcs import Sizes
@@ -18,23 +17,11 @@ EFFORTS = ("taken", "relaxed", "improved", "posted", "batches")
 WITH_BUCKETS: tuple[Method, ...] = ("near-far", "bucketing")
 ENTRIES = 3
 
-# Where an arc's vertex has fewer arcs than this, on average, paths tend to have many hops.
-_LOW_DEGREE = 16
 # Local memory enough for a lone lane to keep thousands of vertices.
 _ROOMY_BYTES = 2**18
 _MOST_LOGGED_ROUNDS = 2**16
 # So many arcs for each team that a device holds make a short launch.
 _ARCS_PER_TEAM = {"CPU": 2**23, "GPU": 2**17}
-
-
-def degree_seen_by_arcs(graph: Graph) -> float:
-    """The mean degree of the vertex at which an arc starts. Hubs raise it."""
-    degrees = np.diff(graph.offsets).astype(np.float64)
-    return float(degrees @ degrees / max(graph.arcs, 1))
-
-
-def has_long_paths(graph: Graph) -> bool:
-    return degree_seen_by_arcs(graph) < _LOW_DEGREE
 
 
 @dataclass(frozen=True)

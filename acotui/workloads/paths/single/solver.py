@@ -15,14 +15,14 @@ from acotui.workloads.meter import Meter
 from acotui.workloads.paths.arcs import Sizes, longest_path, named
 from acotui.workloads.paths.options import Method, SsspOptions
 from acotui.workloads.paths.pictures import Map
-from acotui.workloads.paths.single.plan import WITH_BUCKETS, Plan, has_long_paths
+from acotui.workloads.paths.single.plan import WITH_BUCKETS, Plan
 from acotui.workloads.paths.single.rounds import Rounds
+from acotui.workloads.paths.single.scouting import scout, usual_width
 from acotui.workloads.paths.stepping import Stepper
 from acotui.workloads.readings import Bars, Figure, Picture, Readings
 from acotui.workloads.workload import Answer, Job
 
 _TAKE_NEGATIVES = ("bellman-ford", "workfront")
-_ARCS_IN_A_BUCKET, _HOPS_IN_A_BUCKET = 4, {"CPU": 8, "GPU": 16}
 _MOST_BARS = 256
 
 
@@ -36,17 +36,7 @@ def plan_for(graph: Graph, source: int | None, method: Method, device: DeviceInf
             f"the distances of {graph.name} need 64 bits, and {device.id} has no such atomics; "
             "try another device, or weights with fewer digits"
         )
-    return Plan(sizes, method, has_long_paths(graph), device)
-
-
-def _usual_width(graph: Graph, device: DeviceInfo) -> int:
-    """A wide bucket saves rounds, and a narrow one saves relaxing arcs again."""
-    mean_weight = float(graph.weights.mean()) if graph.arcs else 0
-    # Where degrees are high, about so many of a vertex's arcs then fall within a bucket.
-    arcs_wide = _ARCS_IN_A_BUCKET * graph.size / max(graph.arcs, 1)
-    if has_long_paths(graph):
-        arcs_wide = _HOPS_IN_A_BUCKET["CPU" if device.kind == "CPU" else "GPU"]
-    return max(1, round(arcs_wide * mean_weight))
+    return Plan(sizes, method, scout(graph, source or 0).has_long_paths, device)
 
 
 def resolve(options: SsspOptions, job: Job, device: DeviceInfo) -> SsspOptions:
@@ -56,7 +46,8 @@ def resolve(options: SsspOptions, job: Job, device: DeviceInfo) -> SsspOptions:
     to = None if options.to is None else named(graph, graph.index_of(options.to))
 
     has_negatives = graph.weights.min(initial=0) < 0
-    usual: Method = "bucketing" if has_long_paths(graph) else "near-far"
+    around = scout(graph, source)
+    usual: Method = "bucketing" if around.has_long_paths else "near-far"
     method = options.method or ("workfront" if has_negatives else usual)
     if has_negatives and method not in _TAKE_NEGATIVES:
         raise InputError(
@@ -65,7 +56,7 @@ def resolve(options: SsspOptions, job: Job, device: DeviceInfo) -> SsspOptions:
         )
     width = None
     if method in WITH_BUCKETS:
-        width = options.width or graph.in_input_units(_usual_width(graph, device))
+        width = options.width or graph.in_input_units(usual_width(graph, around, device))
     elif options.width is not None:
         raise InputError(
             f"width is an option of {' and '.join(WITH_BUCKETS)} only, not of {method}"
