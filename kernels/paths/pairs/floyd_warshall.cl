@@ -17,7 +17,7 @@
 #define TILES_ACROSS (SIDE / TILE_COLUMNS)
 #define TILES_DOWN (SIDE / TILE_ROWS)
 
-// A lane's part of a row of a tile, and of a column. Their alignment lets a GPU load 16 bytes at once.
+// A lane's part of a tile's row, and of a column. They are aligned for a GPU's widest loads.
 typedef struct ALIGNED(16) {
     vdistance at[LANE_VECTORS];
 } Across;
@@ -27,7 +27,7 @@ typedef struct ALIGNED(16) {
 } Down;
 
 // A team takes one row. Rows and columns past the last vertex stand for vertices with no arcs.
-KERNEL lay_out_arcs(GLOBAL const u32 *RESTRICT offsets, GLOBAL const Arc *RESTRICT arcs,
+KERNEL lay_out_arcs(GLOBAL const u32 *RESTRICT offsets, GLOBAL const HeldArc *RESTRICT arcs,
                     GLOBAL Distance *RESTRICT table, int first, int count) {
     JOIN_TEAM(team);
     if (team.id >= count) return;
@@ -37,7 +37,7 @@ KERNEL lay_out_arcs(GLOBAL const u32 *RESTRICT offsets, GLOBAL const Arc *RESTRI
     team_sync();
     if (vertex >= VERTICES) return;
     OVERLAP_LOADS for (u32 i = offsets[vertex] + team.lane; i < offsets[vertex + 1]; i += TEAM_SIZE)
-        row[arcs[i].vertex] = arcs[i].weight;
+        row[arc_at(arcs, i).vertex] = arc_at(arcs, i).weight;
 }
 
 INLINE u32 packed_column_cell(u32 row, u32 step) {
@@ -59,17 +59,18 @@ KERNEL pack_columns(GLOBAL const Distance *RESTRICT table, GLOBAL Distance *REST
     }
 }
 
-// Squaring doubles the hops of the paths that the pivot holds, and unlike Floyd-Warshall's own steps
-// it has work for many teams. `pivots` has two sides, which squarings read and fill in turn.
+// Squaring doubles the hops of the pivot's paths, and unlike Floyd-Warshall's own steps it has work
+// for many teams. `pivots` has two sides, which squarings read and fill in turn.
 KERNEL square_pivot(GLOBAL Distance *pivots, int side) {
     JOIN_TEAM(team);
     GLOBAL const Distance *before = pivots + side * BLOCK * BLOCK;
     Share share = share_of(BLOCK * BLOCK / TEAM_WIDTH, team.id, SQUARING_TEAMS);
     for (u32 strip = share.at; strip < share.end; strip++) {
-        u32 cell = strip * TEAM_WIDTH + team_column(team), row = cell / BLOCK;
+        u32 cell = strip * TEAM_WIDTH + team_column(team);
+        GLOBAL const Distance *row = before + cell / BLOCK * BLOCK, *column = before + cell % BLOCK;
         vdistance least = (vdistance)(UNREACHED);
         _Pragma("unroll 32") for (int step = 0; step < BLOCK; step++)
-            least = shorter(least, before[row * BLOCK + step] + vload(before + step * BLOCK + cell % BLOCK));
+            least = shorter(least, row[step] + vload(column + step * BLOCK));
         vstore(least, pivots + !side * BLOCK * BLOCK + cell);
     }
 }
@@ -93,11 +94,13 @@ KERNEL pack_rows(GLOBAL const Across *RESTRICT table, GLOBAL const Down *RESTRIC
     if (team.id >= TILES_ACROSS * (BLOCK / TILE_ROWS)) return;
     const u32 row_length = SIDE / LANE_COLUMNS;
     u32 tile = team.id / (BLOCK / TILE_ROWS), lane_column = team.lane % LANES_ACROSS;
-    u32 first_row = team.id % (BLOCK / TILE_ROWS) * TILE_ROWS + team.lane / LANES_ACROSS * LANE_ROWS;
-    GLOBAL const Across *block = table + (u64)block_start * row_length + tile * LANES_ACROSS + lane_column;
+    u32 lane_row = team.lane / LANES_ACROSS, column = tile * LANES_ACROSS + lane_column;
+    u32 first_row = team.id % (BLOCK / TILE_ROWS) * TILE_ROWS + lane_row * LANE_ROWS;
+    GLOBAL const Across *block = table + (u64)block_start * row_length + column;
 
     Across cells[LANE_ROWS];
-    UNROLL for (int row = 0; row < LANE_ROWS; row++) cells[row] = block[(first_row + row) * row_length];
+    UNROLL for (int row = 0; row < LANE_ROWS; row++)
+        cells[row] = block[(first_row + row) * row_length];
     GLOBAL const Down *pivot = pivots + (side * BLOCK * BLOCK + first_row) / LANE_ROWS;
     multiply(cells, pivot, BLOCK / LANE_ROWS, block, row_length);
     UNROLL for (int row = 0; row < LANE_ROWS; row++)
@@ -119,7 +122,8 @@ KERNEL update_table(GLOBAL const Down *RESTRICT columns, GLOBAL const Across *RE
         GLOBAL Across *corner = own + tile * LANES_ACROSS + lane_column;
         Across cells[LANE_ROWS];
         UNROLL for (int row = 0; row < LANE_ROWS; row++) cells[row] = corner[row * row_length];
-        multiply(cells, down, lanes_down, rows + tile * BLOCK * LANES_ACROSS + lane_column, LANES_ACROSS);
+        GLOBAL const Across *across = rows + tile * BLOCK * LANES_ACROSS + lane_column;
+        multiply(cells, down, lanes_down, across, LANES_ACROSS);
         UNROLL for (int row = 0; row < LANE_ROWS; row++) corner[row * row_length] = cells[row];
     }
 }
