@@ -221,9 +221,7 @@ class AcotuiApp(App[None]):
             self._complain(str(error))
             return
         if kind == "ladder" and self._setup.form.workload.takes_graph:
-            self.notify(
-                "The ladder is of the ant colony's kernels, and needs cities: press n or o."
-            )
+            self.notify("The ladder times the ant colony: press o, and open cities.")
             return
         await self._start(request, kind)
 

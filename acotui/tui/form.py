@@ -108,7 +108,7 @@ class LaunchForm(Vertical):
         if option.kind is Tour:
             unset = "random"
         elif option.kind is Vertex:
-            unset = "a vertex"
+            return Input(text, "a vertex", id=id, classes="vertex", compact=True)
         placeholder = unset if option.default is None else str(option.default)
         return Input(text, placeholder, id=id, compact=True)
 
@@ -182,6 +182,9 @@ class LaunchForm(Vertical):
         self._remember(self.source, self.workload)
 
     def take(self, source: str) -> None:
+        if source != self.source:
+            for field in self.query(".vertex").results(Input):
+                field.value = ""
         self.source = source
         self._show_workload(self._suited_workload(suggests_a_graph))
 

@@ -86,7 +86,6 @@ class LiveView(Container):
         has_chart = state.readings.chart is not None
         self._readings.display = has_chart and (is_tall or not self.prefers_plot)
         self._plot.display = is_tall or not self._readings.display
-        self._plot.set_class(not has_chart, "alone")
         self._readings.caption(*readings.captions(state, palette))
         self._readings.show(
             lambda *size: readings.readings_panel(state, palette, *size), state, palette
@@ -99,7 +98,9 @@ class LiveView(Container):
         elif layout:
             self._follow_tour(state, layout, palette)
 
-        self._roofline.display = rows >= _ROWS_FOR_ROOFLINE
+        has_spare_room = is_tall and paths.is_of_pairs(state) and not has_chart
+        self._roofline.display = rows >= _ROWS_FOR_ROOFLINE or has_spare_room
+        self._plot.set_class(not (has_chart or self._roofline.display), "alone")
         sensed = sensors.sensor_lines(state, palette, self._kernels.size.width - 2)
         most = max(_FEWEST_KERNELS, rows // _ROWS_PER_KERNEL)
         count = len(profile.kernels) if profile else 0

@@ -15,11 +15,16 @@ _BLANK_BRAILLE = 0x2800
 _DOT_BITS = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]], np.uint32)
 
 
-def joined(points: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
-    """Points a step apart on the lines between those, and the one that each comes after."""
+def joined(
+    points: NDArray[np.float64], only: ArrayLike = True
+) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
+    """Points a step apart on the lines between those, and the one that each comes after.
+
+    `only` says of each whether a line leaves it.
+    """
     corners = np.rint(points)
     moves = np.diff(corners, axis=0, append=corners[-1:])
-    counts = np.maximum(np.abs(moves).max(axis=1), 1).astype(np.intp)
+    counts = np.maximum(np.abs(moves).max(axis=1), 1).astype(np.intp) * np.asarray(only)
     stretch = np.repeat(np.arange(len(points)), counts)
     along = (np.arange(len(stretch)) - (counts.cumsum() - counts)[stretch]) / counts[stretch]
     return corners[stretch] + moves[stretch] * along[:, None], stretch

@@ -6,19 +6,15 @@ import numpy as np
 
 from acotui.problems.cities import Integers
 from acotui.problems.graphs.graph import Graph
-from acotui.problems.metrics import Floats
 from acotui.runs.state import RunState
-from acotui.views.canvas import Canvas, joined
 from acotui.views.graph_bars import cycle_bars, degree_bars, distance_bars
+from acotui.views.network import is_sparse, network_lines
 from acotui.views.palette import Palette
 from acotui.views.paths import end_text, graph_size
 from acotui.views.picture import legend, picture_lines
 from acotui.views.text import Line, centred, span
-from acotui.views.tour_map import fitted_to
 from acotui.workloads.paths.pictures import Map
 from acotui.workloads.readings import Picture
-
-_MOST_DRAWN_ARCS = 20_000
 
 
 @lru_cache(maxsize=2)
@@ -33,14 +29,17 @@ def graph_title(graph: Graph, palette: Palette, width: int, shows_map: bool = Tr
     return [span(graph.name, palette.text, bold=True), span(f"{note} {size}", palette.muted)]
 
 
-def _network(graph: Graph, points: Floats, palette: Palette, width: int, height: int) -> list[Line]:
-    canvas = Canvas(width, height, [palette.muted, palette.text])
-    placed = fitted_to(points, canvas)
-    tails = np.repeat(np.arange(graph.size), np.diff(graph.offsets))
-    dots, stretch = joined(placed[np.column_stack([tails, graph.targets]).ravel()])
-    canvas.dots(dots[stretch % 2 == 0], 0)
-    canvas.dots(placed, 1)
-    return canvas.lines()
+def _drawing(
+    graph: Graph, picture: Picture, route: Integers | None, palette: Palette, size: tuple[int, int]
+) -> list[Line]:
+    drawn = map_of(graph)
+    # A record may have the picture without the map that it was drawn on.
+    if not (drawn and picture.is_map and drawn.blank.shades.shape == picture.shades.shape):
+        return picture_lines(picture, palette, *size)
+    if not drawn.is_grid and is_sparse(graph):
+        shades = picture.shades[*drawn.places_of(np.arange(graph.size)).T]
+        return network_lines(graph, shades, route, palette, *size)
+    return picture_lines(picture, palette, *size, None if route is None else drawn.places_of(route))
 
 
 def graph_preview(graph: Graph, palette: Palette, width: int, height: int) -> list[Line]:
@@ -48,24 +47,19 @@ def graph_preview(graph: Graph, palette: Palette, width: int, height: int) -> li
         return centred(
             "The history keeps no arcs of so large a graph.", palette.muted, width, height
         )
-    # With more arcs than the panel has dots, their lines would fill it.
-    if graph.points is not None and 0 < graph.arcs <= min(4 * width * height, _MOST_DRAWN_ARCS):
-        return _network(graph, graph.points, palette, width, height)
     if drawn := map_of(graph):
-        return picture_lines(drawn.blank, palette, width, height)
+        return _drawing(graph, drawn.blank, None, palette, (width, height))
     return degree_bars(graph, palette, width, height)
 
 
 def _route(state: RunState, picture: Picture) -> Integers | None:
-    """On the map: the path that was asked for, or else the source alone."""
-    paths, drawn = state.paths, map_of(state.spec.graph)
-    if not (
-        paths and drawn and picture.is_map and drawn.blank.shades.shape == picture.shades.shape
-    ):
+    """The path that was asked for, or else the source alone."""
+    paths = state.paths
+    if not (paths and picture.is_map and map_of(state.spec.graph)):
         return None
     has_path = paths.path is not None and len(paths.path)
     route = np.array(paths.path if has_path else range(*paths.sources)[:1])
-    return drawn.places_of(route) if len(route) else None
+    return route if len(route) else None
 
 
 def _keys(state: RunState, picture: Picture, route: Integers | None) -> dict[str, str]:
@@ -87,9 +81,7 @@ def graph_map(
     if picture:
         route = _route(state, picture)
         under = [legend(picture, graph, palette, width, _keys(state, picture, route))] * with_legend
-        return picture_lines(picture, palette, width, height - len(under), route) + under
+        return _drawing(graph, picture, route, palette, (width, height - len(under))) + under
     if paths and paths.distances is not None:
         return distance_bars(graph, paths.distances[0], palette, width, height)
-    if drawn := map_of(graph):
-        return picture_lines(drawn.blank, palette, width, height - with_legend)
-    return graph_preview(graph, palette, width, height)
+    return graph_preview(graph, palette, width, height - with_legend)

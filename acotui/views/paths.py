@@ -1,5 +1,7 @@
 """Shortest paths in words, in the input's own numbers, names and units."""
 
+from itertools import product
+
 import numpy as np
 
 from acotui.problems.cities import Integers
@@ -26,6 +28,10 @@ def vertex_text(graph: Graph, vertex: int) -> str:
 
 def graph_size(graph: Graph) -> str:
     return f"{units.counted(graph.size, 'vertex', 'vertices')}, {units.counted(graph.arcs, 'arc')}"
+
+
+def is_of_pairs(state: RunState) -> bool:
+    return state.spec.workload == APSP.name
 
 
 def end_text(state: RunState, option: str) -> str:
@@ -62,8 +68,7 @@ def _facts(state: RunState, paths: Paths, palette: Palette) -> list[Line]:
         ]
     assert paths.reached is not None and paths.farthest is not None and paths.distance_sum
     possible = graph.size * (paths.sources[1] - paths.sources[0])
-    is_of_pairs = state.spec.workload == APSP.name
-    things = "pairs" if is_of_pairs else f"vertices from {end_text(state, 'source')}"
+    things = "pairs" if is_of_pairs(state) else f"vertices from {end_text(state, 'source')}"
     return [
         _fact("reached", f"{paths.reached:,}", palette, f" of {possible:,} {things}"),
         _fact("farthest", distance_text(graph, paths.farthest), palette),
@@ -93,11 +98,15 @@ def _route(graph: Graph, vertices: Integers, palette: Palette, width: int, most:
     return paragraph(" → ".join(stops), palette.text, width)
 
 
-def answer_lines(state: RunState, palette: Palette, width: int, most_stops: int) -> list[Line]:
+def answer_lines(
+    state: RunState, palette: Palette, width: int, most_stops: int, with_totals: bool = True
+) -> list[Line]:
     graph, paths = state.spec.graph, state.paths
     if paths is None:
         return [headline(state, palette)]
     lines, route = flowed(_facts(state, paths, palette), width), paths.path
+    if not with_totals and route is not None:
+        lines = []
     if paths.cycle is not None:
         route = np.concatenate([paths.cycle, paths.cycle[:1]])
     elif route is not None or paths.path_length is not None:
@@ -123,8 +132,8 @@ def answer_lines(state: RunState, palette: Palette, width: int, most_stops: int)
 
 
 def answer_within(state: RunState, palette: Palette, width: int, height: int) -> list[Line]:
-    """With as much of the route as there is room for."""
-    for stops in (MOST_STOPS, 16, 8, 4, 2, 0):
-        if len(lines := answer_lines(state, palette, width, stops)) <= height:
+    """With as much of the route as there is room for, if need be in place of the totals."""
+    for with_totals, stops in product((True, False), (MOST_STOPS, 16, 8, 4, 2)):
+        if len(lines := answer_lines(state, palette, width, stops, with_totals)) <= height:
             break
     return lines

@@ -18,9 +18,16 @@ from acotui.workloads.readings import Picture
 
 # Few enough that their edges show as contours.
 _BANDS = 20
-_EMPTY, _UNREACHED, _BRIGHT, _INKS = range(_BANDS, _BANDS + 4)
+_EMPTY, UNREACHED, BRIGHT, _INKS = range(_BANDS, _BANDS + 4)
+INK_OF_SHADE = (np.arange(256) - Picture.NEAREST) * _BANDS // (Picture.FRESH - Picture.NEAREST)
+INK_OF_SHADE[[Picture.EMPTY, Picture.UNREACHED, Picture.FRESH]] = _EMPTY, UNREACHED, BRIGHT
 _MARKS = "ST"
-_WIDEST_SCALE, _LABEL_WIDTH = 20, 6
+_WIDEST_SCALE, _LABEL_WIDTH, _WIDTH_FOR_NAME = 20, 6, 60
+
+
+def heat_colours(palette: Palette) -> list[str | None]:
+    """By ink."""
+    return [*blend(palette.heat, _BANDS), None, None, palette.wavefront]
 
 
 def heat_colour(share: float, palette: Palette) -> str:
@@ -30,7 +37,7 @@ def heat_colour(share: float, palette: Palette) -> str:
 @lru_cache(maxsize=4)
 def _cells(palette: Palette) -> list[tuple[str, Style]]:
     """For each upper ink and lower ink, and then for each mark."""
-    colours = [*blend(palette.heat, _BANDS), None, None, palette.wavefront]
+    colours = heat_colours(palette)
 
     def cell(upper: int, lower: int) -> tuple[str, Style]:
         above, below = colours[upper], colours[lower]
@@ -38,7 +45,7 @@ def _cells(palette: Palette) -> list[tuple[str, Style]]:
             return "█" if upper == lower else "▀", Style(color=above, bgcolor=below)
         if below:
             return "▄", Style(color=below)
-        return "·" if _UNREACHED in (upper, lower) else " ", Style(color=palette.muted)
+        return "·" if UNREACHED in (upper, lower) else " ", Style(color=palette.muted)
 
     marked = Style(color=palette.background, bgcolor=palette.wavefront, bold=True)
     pairs = [cell(*pair) for pair in product(range(_INKS), repeat=2)]
@@ -70,9 +77,7 @@ def _inks(picture: Picture, rows: int, columns: int) -> Integers:
         shades = _pooled(np.maximum, shades, down, across)
     else:
         shades = _means(shades, down, across)
-    ink_of = (np.arange(256) - Picture.NEAREST) * _BANDS // (Picture.FRESH - Picture.NEAREST)
-    ink_of[[Picture.EMPTY, Picture.UNREACHED, Picture.FRESH]] = _EMPTY, _UNREACHED, _BRIGHT
-    inks: Integers = ink_of[shades]
+    inks: Integers = INK_OF_SHADE[shades]
     return inks
 
 
@@ -96,7 +101,7 @@ def picture_lines(
     marks: Mapping[tuple[int, int], int] = {}
     if route is not None:
         spots = np.floor((route + 0.5) * size / shape) + np.array([top, left])
-        pixels[*np.rint(joined(spots)[0]).astype(int).T] = _BRIGHT
+        pixels[*np.rint(joined(spots)[0]).astype(int).T] = BRIGHT
         ends = spots[[-1, 0]].astype(int).tolist()
         marks = {(y // 2, x): mark for (y, x), mark in zip(ends, (1, 0), strict=True)}
     codes = pixels[::2] * _INKS + pixels[1::2]
@@ -115,7 +120,8 @@ def legend(
 ) -> Line:
     """`keys` has the meaning of each symbol, the most needed first."""
     low, high = (units.compact(graph.in_input_units(end)) for end in (picture.low, picture.high))
-    name = "distance " if width >= 60 else ""
+    is_sample = not picture.is_map and picture.shades.shape[1] < graph.size
+    name = ("sampled " * is_sample + "distance ") * (width >= _WIDTH_FOR_NAME)
     cells = min(_WIDEST_SCALE, width // 5)
     scale = [
         span(f"{name}{low} ", palette.muted),

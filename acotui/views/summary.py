@@ -117,7 +117,7 @@ def _main_figure(state: RunState) -> tuple[str, str] | None:
             if distance is not None:
                 return distance_text(state.spec.graph, distance), name
     elif state.spec.of_graph and state.clock.fraction:
-        return f"{100 * state.clock.fraction:.0f}", "% of the first solve, about"
+        return f"{100 * state.clock.fraction:.0f}", "% of the first solve, roughly"
     return None
 
 

@@ -8,7 +8,7 @@ from acotui.problems.metrics import Floats
 from acotui.workloads.readings import Picture
 
 MAP_SIDE, TABLE_SIDE = 224, 128
-_LEAST_SIDE = 40
+_LEAST_SIDE = 96
 # More vertices than this add nothing to a map of that size.
 _MOST_DRAWN = 8 * MAP_SIDE**2
 
@@ -25,14 +25,6 @@ def shaded(distances: Integers, of_map: bool, among: Integers | None = None) -> 
     return Picture(shades, low, high, of_map)
 
 
-def _side_for(points: Floats) -> int:
-    """A grid gets a cell for each vertex, so that it has no gaps."""
-    columns, rows = (len(np.unique(axis)) for axis in points.T)
-    is_grid = columns * rows <= 2 * len(points)
-    side = max(columns, rows) if is_grid else max(_LEAST_SIDE, round(1.5 * len(points) ** 0.5))
-    return min(side, MAP_SIDE)
-
-
 class Map:
     """Draws one set of distances after another, and marks what has changed in between."""
 
@@ -41,7 +33,11 @@ class Map:
         self._drawn = drawn if len(points) > _MOST_DRAWN else np.arange(len(points))
         self._points, self._corner = points, points.min(axis=0)
         extent = points.max(axis=0) - self._corner
-        self._scale = (_side_for(points[self._drawn]) - 1) / (extent.max() or 1)
+        lines = [len(np.unique(axis)) for axis in points[self._drawn].T]
+        self.is_grid = lines[0] * lines[1] <= 2 * len(points)
+        # A grid gets a cell for each vertex, so that it has no gaps.
+        side = max(lines) if self.is_grid else max(_LEAST_SIDE, round(1.5 * len(points) ** 0.5))
+        self._scale = (min(side, MAP_SIDE) - 1) / (extent.max() or 1)
         columns, rows = np.rint(extent * self._scale).astype(int).tolist()
         self._shape = rows + 1, columns + 1
         self._cells = self.places_of(self._drawn) @ np.array([columns + 1, 1])
