@@ -119,6 +119,8 @@ def test_what_a_result_lacks_is_said():
         _ = cycle.distances
     with pytest.raises(acotui.InputError, match="lacks its distances"):
         _ = outline.predecessors
+    with pytest.raises(acotui.InputError, match="has not kept its distances"):
+        written("outline", ".csv")
     with pytest.raises(acotui.InputError, match="all start at 2"):
         tree.path_between(1, 9)
 

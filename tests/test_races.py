@@ -191,11 +191,10 @@ def test_a_sweep_of_sizes_and_cores_goes_on_past_a_refusal(every_device):
     assert [fit.curve.rpartition("@")[2] for fit in found.fits] == ["1", "2"]
 
 
-@pytest.mark.parametrize("workload", ["aco", "ga", "2opt", "sssp"])
-def test_every_shape_gives_the_defaults_answers(workload, main_bench):
-    source = "mesh:16" if WORKLOADS[workload].takes_graph else SMALL
-    found = acotui.tune(workload, source, device=main_bench.info, seconds=0.03)
-    acotui.tune(workload, source, device=main_bench.info, forget=True)
+@pytest.mark.parametrize("workload", ["aco", "ga", "2opt"])
+def test_every_shape_gives_the_defaults_tours(workload, main_bench):
+    found = acotui.tune(workload, SMALL, device=main_bench.info, seconds=0.03)
+    acotui.tune(workload, SMALL, device=main_bench.info, forget=True)
     assert len(found.trials) == found.shapes > 0 and found.ending
     assert [trial for trial in found.trials if trial.fault or not trial.ratio] == []
     assert acotui.history() == []

@@ -8,6 +8,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from acotui.errors import InputError
 from acotui.problems.answers import table_cell
 from acotui.problems.cities import Integers
 from acotui.problems.graphs.graph import Graph
@@ -117,7 +118,8 @@ def answer_file(graph: Graph, paths: Paths, ending: str) -> Iterable[bytes]:
     is_npy, text = ending == ".npy", _Text(graph, "\t" if ending == ".tsv" else ",")
     if paths.cycle is not None:
         return [_npy(numbers_of(graph, paths.cycle))] if is_npy else text.cycle(paths.cycle)
-    assert paths.distances is not None
+    if paths.distances is None:
+        raise InputError("this run has not kept its distances; run it again with --out")
     if paths.predecessors is None:
         return _npy_table(graph, paths.distances) if is_npy else text.table(paths.distances)
     tree = paths.distances[0], paths.predecessors[0]

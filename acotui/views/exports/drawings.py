@@ -113,7 +113,7 @@ def answer(state: RunState) -> str:
     if state.picture:
         return _picture(state.picture, state.spec.graph)
     if chart := _bars_chart(state):
-        return log_plot(chart)
+        return log_plot(chart._replace(title=f"{state.spec.graph.name}: {chart.title}"))
     why = "the graph has a negative cycle" if state.paths else "it has no answer"
     raise InputError(f"the run has no distances to draw: {why}")
 
