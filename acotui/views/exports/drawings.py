@@ -91,9 +91,11 @@ def _picture(picture: Picture, graph: Graph) -> str:
     what = "distances from the source" if picture.is_map else "sources down, vertices across"
     parts = [
         f'<g transform="scale({cell:.4f})" shape-rendering="crispEdges">{"".join(cells)}</g>',
-        _text(4, height + 18, f"■ {low}", colour=inks[Picture.NEAREST]),
+        _dot(10, height + 14, 6, inks[Picture.NEAREST]),
+        _text(20, height + 18, low),
         _text(_PICTURE_SIDE / 2, height + 18, what, "middle"),
-        _text(_PICTURE_SIDE - 4, height + 18, f"{high} ■", "end", inks[Picture.FARTHEST]),
+        _text(_PICTURE_SIDE - 20, height + 18, high, "end"),
+        _dot(_PICTURE_SIDE - 10, height + 14, 6, inks[Picture.FARTHEST]),
     ]
     return _svg((max(width, _PICTURE_SIDE), height + 26), f"{graph.name}: {what}", parts)
 
