@@ -120,7 +120,7 @@ async def test_one_key_goes_through_the_solvers_and_each_keeps_its_form(user):
     await user.sees("70 climbs", "climbs/s", "moves/s", "Local optima")
     await user.press("v")
     await user.sees("Tour length by climb")
-    await user.press("n")
+    await user.press("escape", "n", "n", "n", "s")
     await user.sees("70 iterations", "rework")
     await user.press("n")
     await user.sees("70 epochs")

@@ -41,7 +41,8 @@ def state_of(graph, paths=None, picture=None, **options):
 
 def solved(graph, source, to):
     first, last = graph.index_of(source), graph.index_of(to)
-    found = dijkstra(csr_array((graph.weights, graph.targets, graph.offsets)), indices=first)
+    arcs = csr_array((graph.weights, graph.targets, graph.offsets), (graph.size, graph.size))
+    found = dijkstra(arcs, indices=first)
     distances = np.where(np.isinf(found), unreached_in(np.int32), found).astype(np.int32)
     path = path_to(checked_tree(graph, first, distances), first, last)
     reached = distances[np.isfinite(found)]

@@ -46,7 +46,7 @@ def graph_preview(graph: Graph, palette: Palette, width: int, height: int) -> li
     if graph.outline:
         return centred(
             "The history keeps no arcs of so large a graph.", palette.muted, width, height
-        )
+        )[:height]
     if drawn := map_of(graph):
         return _drawing(graph, drawn.blank, None, palette, (width, height))
     return degree_bars(graph, palette, width, height)

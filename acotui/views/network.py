@@ -31,7 +31,7 @@ def _tails(graph: Graph) -> Integers:
 
 @lru_cache(maxsize=2)
 def is_sparse(graph: Graph) -> bool:
-    if graph.points is None or graph.arcs > _MOST_ARCS:
+    if graph.points is None or max(graph.arcs, graph.size) > _MOST_ARCS:
         return False
     lengths = np.abs(graph.points[_tails(graph)] - graph.points[graph.targets]).max(axis=1)
     return bool(lengths.sum() <= _MOST_SIDES * np.ptp(graph.points, axis=0).max())

@@ -1,7 +1,5 @@
 """Shortest paths in words, in the input's own numbers, names and units."""
 
-from itertools import product
-
 import numpy as np
 
 from acotui.problems.cities import Integers
@@ -16,6 +14,8 @@ from acotui.workloads.paths.arcs import named
 from acotui.workloads.paths.options import APSP
 
 MOST_STOPS = 30
+# Whether an answer is in full, and the stops of its route.
+_SHORTENINGS = [(True, MOST_STOPS), (True, 16), (True, 8), (False, 16), (False, 8), (False, 2)]
 
 
 def distance_text(graph: Graph, distance: int) -> str:
@@ -99,13 +99,13 @@ def _route(graph: Graph, vertices: Integers, palette: Palette, width: int, most:
 
 
 def answer_lines(
-    state: RunState, palette: Palette, width: int, most_stops: int, with_totals: bool = True
+    state: RunState, palette: Palette, width: int, most_stops: int, in_full: bool = True
 ) -> list[Line]:
     graph, paths = state.spec.graph, state.paths
     if paths is None:
         return [headline(state, palette)]
     lines, route = flowed(_facts(state, paths, palette), width), paths.path
-    if not with_totals and route is not None:
+    if not in_full and route is not None:
         lines = []
     if paths.cycle is not None:
         route = np.concatenate([paths.cycle, paths.cycle[:1]])
@@ -120,7 +120,7 @@ def answer_lines(
             lines += flowed(parts, width)
     if route is not None and most_stops:
         lines += _route(graph, route, palette, width, most_stops)
-    if paths.cycle is not None:
+    if paths.cycle is not None and in_full:
         lines += paragraph(
             "Each turn round it shortens a path, so none is the shortest.", palette.muted, width
         )
@@ -133,7 +133,7 @@ def answer_lines(
 
 def answer_within(state: RunState, palette: Palette, width: int, height: int) -> list[Line]:
     """With as much of the route as there is room for, if need be in place of the totals."""
-    for with_totals, stops in product((True, False), (MOST_STOPS, 16, 8, 4, 2)):
-        if len(lines := answer_lines(state, palette, width, stops, with_totals)) <= height:
+    for in_full, stops in _SHORTENINGS:
+        if len(lines := answer_lines(state, palette, width, stops, in_full)) <= height:
             break
     return lines
