@@ -26,6 +26,7 @@ from acotui.tui.status import Asked, status_line
 from acotui.tui.theming import textual_theme
 from acotui.views.palette import Palette, load_palettes
 from acotui.views.text import Line
+from acotui.workloads.registry import workload_named
 
 if TYPE_CHECKING:
     from acotui.runs.run import Run
@@ -114,6 +115,12 @@ class AcotuiApp(App[None]):
     def _is_about_graphs(self) -> bool:
         if self._stage.shows_run and (state := self.session.state):
             return state.spec.of_graph is not None
+        if (
+            self._stage.shows_experiment
+            and self.session.kind == "race"
+            and (race := self.session.experiment)
+        ):
+            return workload_named(race.state.workload).takes_graph
         return self._setup.form.workload.takes_graph
 
     def compose(self) -> ComposeResult:

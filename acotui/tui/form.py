@@ -51,8 +51,7 @@ class LaunchForm(Vertical):
         super().__init__()
         self.workload = first_workload(bool(source and names_a_graph(source)))
         self._source, self._controls = source or self.workload.default_input, controls
-        # By whether they are for graphs: the last solver, and the input that the user gave it.
-        self._last_workload: dict[bool, Workload] = {}
+        # What the user has given, by whether it is a graph.
         self._own_inputs: dict[bool, str] = {}
 
     def compose(self) -> ComposeResult:
@@ -174,7 +173,7 @@ class LaunchForm(Vertical):
         """The one that is chosen, unless the input is of the other kind."""
         other = not self.workload.takes_graph
         if (is_graph if other else names_cities)(self.source):
-            return self._last_workload.get(other) or first_workload(other)
+            return first_workload(other)
         return self.workload
 
     def suit_input(self) -> None:
@@ -189,7 +188,7 @@ class LaunchForm(Vertical):
         self._show_workload(self._suited_workload(suggests_a_graph))
 
     def _show_workload(self, workload: Workload) -> None:
-        self.workload = self._last_workload[workload.takes_graph] = workload
+        self.workload = workload
         self.query_one("#workload", Select).value = workload.name
         self.query_one("#start", Button).label = self._start_label
         for each in WORKLOADS:

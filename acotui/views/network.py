@@ -13,6 +13,7 @@ from acotui.views.palette import Palette
 from acotui.views.picture import BRIGHT, INK_OF_SHADE, UNREACHED, heat_colours
 from acotui.views.text import Line
 from acotui.views.tour_map import fitted_to
+from acotui.workloads.readings import Picture
 
 _MOST_ARCS = 50_000
 # Longer lines than so many times the map's side, all told, would only fill it.
@@ -62,7 +63,8 @@ def network_lines(
     """Each vertex has a picture's shade. The route starts at the source."""
     if width < 1 or height < 1:
         return []
-    canvas = Canvas(width, height, [each or palette.muted for each in heat_colours(palette)])
+    unlit = palette.faint if (shades > Picture.UNREACHED).any() else palette.muted
+    canvas = Canvas(width, height, [each or unlit for each in heat_colours(palette)])
     drawn = _dots(graph, width, height)
     inks = INK_OF_SHADE[shades[drawn.owners]]
     # A cell has one colour, which is the wavefront's if that is in it.

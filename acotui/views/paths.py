@@ -81,8 +81,10 @@ def headline(state: RunState, palette: Palette) -> Line:
     graph, paths = state.spec.graph, state.paths
     if paths is None:
         return [span("no answer yet", palette.muted)]
-    if paths.farthest is None:
-        return [span("negative cycle", palette.warning, bold=True)]
+    if paths.cycle_weight is not None:
+        weight = distance_text(graph, paths.cycle_weight)
+        return [span(f"negative cycle, weight {weight}", palette.warning, bold=True)]
+    assert paths.farthest is not None
     if paths.path is None and paths.path_length is None:
         return _fact("farthest", distance_text(graph, paths.farthest), palette)
     if paths.path_length is None:
