@@ -1,8 +1,8 @@
 // The MAX-MIN rule: all trails evaporate, one good tour deposits, and none falls under a floor.
 //
-// Trails are held as logarithms, in units of their ceiling, 1 / (rho * length), at which they start.
-// A team takes TRAIL_BLOCK cities. It streams the trails once, so memory bounds it where the launch
-// itself does not.
+// Trails are held as logarithms, in units of their ceiling, 1 / (rho * length), at which they
+// start. A team takes TRAIL_BLOCK cities. It streams the trails once, so memory bounds it where the
+// launch itself does not.
 
 #include "pool/pool.h"
 #include "aco/mmas/slots.h"
