@@ -17,6 +17,7 @@ from acotui.views.picture import heat_colour
 from acotui.views.text import Line, fitted, span
 
 _EIGHTHS_ACROSS = " ▏▎▍▌▋▊▉"
+_WIDTH_FOR_RANGES = 60
 
 
 class _Row(NamedTuple):
@@ -87,13 +88,15 @@ def distance_bars(
     most = max(height - 1 - bool(missing), 2)
     steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
     step = next(each for each in steps if high // each - low // each < most)
+    has_ranges = step > 1 and width >= _WIDTH_FOR_RANGES
     for at, vertices in enumerate(np.bincount(reached // step - low // step).tolist(), low // step):
-        label = distance_text(graph, at * step)
+        ends = (at * step, (at + 1) * step - 1) if has_ranges else (at * step,)
+        label = " to ".join(distance_text(graph, end) for end in ends)
         rows.append(_Row(label, f"{vertices:,}", vertices, colour(at * step)))
     widest = max(len(row.label) for row in rows)
     rows = [row._replace(label=row.label.rjust(widest)) for row in rows]
     rows += [_Row("no path", f"{missing:,}", missing, palette.faint)] * bool(missing)
-    titles = "distance" if step == 1 else "distance ≥", "vertices"
+    titles = "distance" if step == 1 or has_ranges else "distance from", "vertices"
     return _table(titles, rows, palette, width, height)
 
 
