@@ -11,6 +11,8 @@ from acotui.workloads.workload import Job
 
 # Enough for many teams to contend, and for Floyd-Warshall to have several blocks.
 _MESH_SIDES = {"sssp": 96, "apsp": 16}
+# The methods for sparse graphs load a device much as one source does.
+_OPTIONS = {"apsp": {"method": "floyd-warshall"}}
 # Each is held against the first.
 _SOLVES = 3
 
@@ -20,7 +22,7 @@ def find_known_distances(device: Device, name: str) -> None:
     from scipy.sparse.csgraph import dijkstra
 
     graph = generate("mesh", str(_MESH_SIDES[name]))
-    examinee = Examinee(device, name, Job(graph, wants_table=True))
+    examinee = Examinee(device, name, Job(graph, wants_table=True), **_OPTIONS.get(name, {}))
     answer = examinee.advance().answer
     paths = answer().paths if answer else None
     if paths is None or paths.distances is None:

@@ -9,9 +9,9 @@ from acotui.workloads.workload import Job, Report
 class Examinee:
     """With the solver's default sizes, which fill the device where it can."""
 
-    def __init__(self, device: Device, name: str, job: Job) -> None:
+    def __init__(self, device: Device, name: str, job: Job, **chosen: str) -> None:
         workload = workload_named(name)
-        given = workload.options(**workload.exam_options)
+        given = workload.options(**workload.exam_options, **chosen)
         implementation = workload.implementation(given)
         options = implementation.resolve(given, job, device.info)
         self._meter = Meter(device)
