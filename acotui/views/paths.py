@@ -1,6 +1,9 @@
 """Shortest paths in words, in the input's own numbers, names and units."""
 
+import numpy as np
+
 from acotui.problems.cities import Integers
+from acotui.problems.graphs.answers import exact_length
 from acotui.problems.graphs.graph import Graph
 from acotui.problems.graphs.paths import Paths
 from acotui.runs.state import RunState
@@ -11,10 +14,12 @@ from acotui.workloads.paths.arcs import named
 from acotui.workloads.paths.options import APSP
 
 MOST_STOPS = 30
+# Whether an answer is in full, and the stops of its route.
+_SHORTENINGS = [(True, MOST_STOPS), (True, 16), (True, 8), (False, 16), (False, 8), (False, 2)]
 
 
 def distance_text(graph: Graph, distance: int) -> str:
-    return units.tour_length(graph.in_input_units(distance))
+    return units.tour_length(exact_length(graph, distance))
 
 
 def vertex_text(graph: Graph, vertex: int) -> str:
@@ -31,12 +36,14 @@ def is_of_pairs(state: RunState) -> bool:
 
 def end_text(state: RunState, option: str) -> str:
     """The vertex that `source` or `to` names."""
-    return shortened(str(state.spec.options[option]))
+    return shortened(str(state.spec.options.get(option)))
 
 
 def method_text(state: RunState) -> str:
-    method, width = state.spec.options["method"], state.spec.options.get("width")
-    return f"by {method}" + (f", in buckets {width:,.7g} wide" if width else "")
+    method, width = state.spec.options.get("method"), state.spec.options.get("width")
+    return f"by {method}" + (
+        f", in buckets {width:,.7g} wide" if isinstance(width, int | float) else ""
+    )
 
 
 def _fact(name: str, value: str, palette: Palette, after: str = "") -> Line:
@@ -50,7 +57,8 @@ def _fact(name: str, value: str, palette: Palette, after: str = "") -> Line:
 def _facts(state: RunState, paths: Paths, palette: Palette) -> list[Line]:
     graph = state.spec.graph
     if paths.cycle is not None and paths.cycle_weight is not None:
-        arcs = units.counted(len(paths.cycle), "arc")
+        # The history leaves out the vertices of a very long one.
+        arcs = units.counted(len(paths.cycle), "arc") if len(paths.cycle) else "many arcs"
         weight = distance_text(graph, paths.cycle_weight)
         return [
             [
@@ -73,9 +81,11 @@ def headline(state: RunState, palette: Palette) -> Line:
     graph, paths = state.spec.graph, state.paths
     if paths is None:
         return [span("no answer yet", palette.muted)]
-    if paths.farthest is None:
-        return [span("negative cycle", palette.warning, bold=True)]
-    if paths.path is None:
+    if paths.cycle_weight is not None:
+        weight = distance_text(graph, paths.cycle_weight)
+        return [span(f"negative cycle, weight {weight}", palette.warning, bold=True)]
+    assert paths.farthest is not None
+    if paths.path is None and paths.path_length is None:
         return _fact("farthest", distance_text(graph, paths.farthest), palette)
     if paths.path_length is None:
         return [span(f"no path to {end_text(state, 'to')}", palette.warning, bold=True)]
@@ -90,25 +100,29 @@ def _route(graph: Graph, vertices: Integers, palette: Palette, width: int, most:
     return paragraph(" → ".join(stops), palette.text, width)
 
 
-def answer_lines(state: RunState, palette: Palette, width: int, most_stops: int) -> list[Line]:
+def answer_lines(
+    state: RunState, palette: Palette, width: int, most_stops: int, in_full: bool = True
+) -> list[Line]:
     graph, paths = state.spec.graph, state.paths
     if paths is None:
         return [headline(state, palette)]
     lines, route = flowed(_facts(state, paths, palette), width), paths.path
+    if not in_full and route is not None:
+        lines = []
     if paths.cycle is not None:
-        route = paths.cycle.take(range(len(paths.cycle) + 1), mode="wrap")
-    elif route is not None:
+        route = np.concatenate([paths.cycle, paths.cycle[:1]])
+    elif route is not None or paths.path_length is not None:
         ends = f"from {end_text(state, 'source')} to {end_text(state, 'to')}"
         if paths.path_length is None:
             lines += paragraph(f"no path leads {ends}", palette.warning, width, bold=True)
         else:
             length = distance_text(graph, paths.path_length)
-            arcs = f" in {units.counted(len(route) - 1, 'arc')}"
+            arcs = "" if route is None else f" in {units.counted(len(route) - 1, 'arc')}"
             parts = [[span(f"path {ends}", palette.muted)], _fact("length", length, palette, arcs)]
             lines += flowed(parts, width)
     if route is not None and most_stops:
         lines += _route(graph, route, palette, width, most_stops)
-    if paths.cycle is not None:
+    if paths.cycle is not None and in_full:
         lines += paragraph(
             "Each turn round it shortens a path, so none is the shortest.", palette.muted, width
         )
@@ -116,4 +130,12 @@ def answer_lines(state: RunState, palette: Palette, width: int, most_stops: int)
         lines += paragraph(
             f"weights are each {units.rounding(graph.scale, None)}", palette.muted, width
         )
+    return lines
+
+
+def answer_within(state: RunState, palette: Palette, width: int, height: int) -> list[Line]:
+    """With as much of the route as there is room for, if need be in place of the totals."""
+    for in_full, stops in _SHORTENINGS:
+        if len(lines := answer_lines(state, palette, width, stops, in_full)) <= height:
+            break
     return lines
