@@ -1,13 +1,13 @@
 """Devices, inputs and single runs."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Literal, overload
 
 from numpy.typing import ArrayLike
 
-from acotui.api.arguments import Device, File, Hosts, machines_for, names_of, path_of
+from acotui.api.arguments import Device, File, Hosts, listed, machines_for, names_of, path_of
 from acotui.devices.info import DeviceInfo
 from acotui.errors import DeviceError, InputError
 from acotui.problems.graphs.inputs import GraphInput
@@ -55,7 +55,7 @@ def run(
     workload: Literal["sssp", "apsp"],
     input: GraphInput | None = None,
     *,
-    device: Device | None = None,
+    device: Device | Sequence[Device] | None = None,
     seed: int | None = None,
     steps: int | None = None,
     seconds: float | None = None,
@@ -107,8 +107,8 @@ def run(
     """Runs a workload to its end. `options` are the workload's own, named as its flags are."""
     out_path, record_path = path_of(out), path_of(record)
     controls = {"seed": seed, "steps": steps, "seconds": seconds, "target": target}
-    wanted = None if device is None else names_of([device])[0]
-    with machines_for(on, launcher, remote_acotui, [device]) as machines:
+    wanted = names_of(device)
+    with machines_for(on, launcher, remote_acotui, listed(device)) as machines:
         started = start_run(
             machines,
             workload,

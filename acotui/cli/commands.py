@@ -47,7 +47,7 @@ def _live_lines(state: RunState, width: int) -> list[Line]:
 def run(
     workload: str,
     input: str | None,
-    device: str | None,
+    device: tuple[str, ...],
     out: Path | None,
     record: Path | None,
     as_json: bool,

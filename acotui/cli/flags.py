@@ -106,6 +106,6 @@ def fitted_to(flags: list[click.Parameter], of_graph: bool) -> list[click.Parame
     return flags
 
 
-def run_flags(of_graph: bool = False) -> list[click.Parameter]:
+def run_flags(of_graph: bool = False, several: bool = False) -> list[click.Parameter]:
     controls = fitted_to(flags_of(Controls), of_graph)
-    return [device_flag(), *controls, *machine_flags(), out_flag(of_graph)]
+    return [device_flag(multiple=several), *controls, *machine_flags(), out_flag(of_graph)]

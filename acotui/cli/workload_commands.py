@@ -71,7 +71,7 @@ def _controls(**helps: str) -> list[click.Parameter]:
 
 def _run_params(of_graph: bool) -> list[click.Parameter]:
     record = click.Option(["--record"], type=FILE, metavar="FILE", help="Keep the run there too.")
-    return [_input(), *run_flags(of_graph), record, evidence_flag()]
+    return [_input(), *run_flags(of_graph, several=True), record, evidence_flag()]
 
 
 def _compare_params(of_graph: bool) -> list[click.Parameter]:
@@ -146,7 +146,7 @@ GROUPS = [
     _group(
         "run",
         "commands.run",
-        "Run a workload on one device, and profile it.",
+        "Run a workload and profile it. Several devices can share apsp.",
         f"With no limit given, the run lasts {DEFAULT_SECONDS:g} seconds.",
         _run_params,
     ),

@@ -64,6 +64,14 @@ class Profile(msgspec.Struct, frozen=True):
     clock: Clock = "device"
     timeline: tuple[Span, ...] = ()
 
+    def rated_on(self, device: str) -> "Profile":
+        """For a roofline. Other devices' kernels keep their places, and so their colours."""
+        rows = (
+            row if row.device in (None, device) else replace(row, gops_per_s=None)
+            for row in self.kernels
+        )
+        return replace(self, kernels=tuple(rows))
+
     @property
     def heaviest(self) -> Row:
         return max(self.kernels, key=lambda row: row.total_ms or 0)

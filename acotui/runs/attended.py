@@ -1,7 +1,7 @@
 """A whole run for a caller that waits: the command line and the Python API."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
@@ -13,6 +13,7 @@ from acotui.runs.controls import Controls
 from acotui.runs.machines import Machines
 from acotui.runs.outputs import check_outputs
 from acotui.runs.run import Run
+from acotui.runs.sharing.choice import chosen_devices, spec_on
 from acotui.runs.spec import make_spec
 from acotui.workloads.options import parse_options, tour_option
 from acotui.workloads.registry import workload_named
@@ -37,7 +38,7 @@ def start_run(
     machines: Machines,
     workload: str,
     source: Input | GraphInput | None,
-    device: str | None,
+    devices: Sequence[str],
     controls: Mapping[str, Any],
     options: Mapping[str, Any],
     out: Path | None,
@@ -56,9 +57,15 @@ def start_run(
     # The improved tour may take the place of the one it came from, but a record may not.
     if brought := tour_option(parsed):
         check_outputs(brought[1], record)
-    chosen = machines.inventory_for([device]).pick(device)
-    spec = make_spec(
-        workload, options, parsed_controls, problem, chosen, needs_end=True, source=source
+    chosen = chosen_devices(machines.inventory_for(devices), devices, machines.place_of)
+    spec = spec_on(
+        chosen,
+        workload,
+        options,
+        machines.place_of,
+        lambda settled, device: make_spec(
+            workload, settled, parsed_controls, problem, device, needs_end=True, source=source
+        ),
     )
     if spec.of_graph and (out or problem.size <= table_up_to):
         spec = replace(spec, wants_table=True)

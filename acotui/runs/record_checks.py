@@ -13,13 +13,13 @@ from acotui.problems import limits
 from acotui.problems.cities import EXPLICIT, GREAT_CIRCLE, Cities, Integers
 from acotui.problems.graphs.graph import Graph
 from acotui.problems.metrics import METRICS
-from acotui.profiling.profile import Profile
+from acotui.profiling.profile import MOST_KERNELS, Profile
 from acotui.profiling.timings import Distribution
 from acotui.runs.graph_checks import fault_of_graph, fault_of_paths, is_row, is_sound_picture
 from acotui.runs.messages import Event, Improved, Progress, Solved, Start
 from acotui.runs.spec import RunSpec
 from acotui.runs.state import RunState
-from acotui.workloads.readings import Bars, Dots, Histogram, Picture, Series
+from acotui.workloads.readings import Bars, Dots, Histogram, Picture, Series, Share, Shares
 from acotui.workloads.registry import WORKLOADS
 
 # Sums, products and quotients of figures between these stay finite.
@@ -59,10 +59,12 @@ def _is_drawable(part: msgspec.Struct) -> bool:
             return is_row(lengths) and len(lengths) > 0 and (marked is None or is_row(marked))
         case Bars(counts=counts, things=things):
             return max(counts, default=0) > 0 and len(counts) <= things
+        case Share(share=share, sources=sources, ms_per_step=ms):
+            return 0 <= share <= 1 and sources >= 0 and (ms or 0) >= 0
         case Picture():
             return is_sound_picture(part)
         case Profile(kernels=kernels):
-            return 0 < len(kernels) <= _MOST_ROWS
+            return 0 < len(kernels) <= MOST_KERNELS
     return True
 
 
@@ -163,6 +165,9 @@ class Inspector:
             _require(state.spec.of_graph or not message.picture, "a run on cities has a picture")
             is_of_tours = message.series or isinstance(message.readings.chart, Dots | Histogram)
             _require(state.spec.of_cities or not is_of_tours, "a run on a graph has tours")
+            if isinstance(chart := message.readings.chart, Shares):
+                ids = [device.id for device in state.spec.devices]
+                _require([each.device for each in chart.parts] == ids, "shares of other devices")
             _check_tour(message.glimpse, state.spec.of_cities)
             _require(len(state.series) + len(message.series) <= _MOST_ROWS, "too many series")
             growing = [each.name for each in message.series if each.points]

@@ -23,6 +23,7 @@ from acotui.profiling.profile import Row, Span
 from acotui.runs.messages import Ending
 from acotui.runs.state import RunState
 from acotui.workloads.options import tour_option_names
+from acotui.workloads.readings import Share
 from acotui.workloads.registry import workload_named
 
 # Python is given the table of all pairs up to this size, which is 512 MiB as floats.
@@ -58,6 +59,9 @@ class Result(msgspec.Struct, frozen=True, kw_only=True):
     workload: str
     input: InputSummary
     device: DeviceInfo
+    # Where several share the run: the other devices, and the part of each, the first one's too.
+    partners: tuple[DeviceInfo, ...] = ()
+    shares: tuple[Share, ...] = ()
     options: dict[str, Any]
     tuned_shape: LaunchShape | None
     seed: int
@@ -192,7 +196,9 @@ def _command(state: RunState) -> str | None:
     words = ["acotui", "run", spec.workload, origin.source, *origin.reach]
     for name, value in flags.items():
         flag = name.replace("_", "-")
-        if isinstance(value, bool):
+        if name == "device":
+            words += (word for each in spec.devices for word in ("--device", each.id))
+        elif isinstance(value, bool):
             words.append(f"--{flag}" if value else f"--no-{flag}")
         elif value is not None:
             words += f"--{flag}", str(value)
@@ -210,6 +216,8 @@ def _common(state: RunState) -> dict[str, Any]:
         workload=spec.workload,
         input=summary_of(spec.problem),
         device=spec.device,
+        partners=spec.partners,
+        shares=state.shares,
         options=spec.options,
         tuned_shape=spec.shape,
         seed=spec.controls.seed,
@@ -279,5 +287,7 @@ def result_of(state: RunState) -> TourResult | PathsResult:
 
 
 def failure_of(state: RunState) -> str:
+    if state.spec.partners:
+        return f"the shared run failed: {state.error}"
     device = state.spec.device
     return f"the run on {device.id} ({device.name}) failed: {state.error}"

@@ -4,11 +4,12 @@ import msgspec
 from msgspec.structs import replace
 
 from acotui.devices.ceilings import BY_HOST_CLOCK
+from acotui.devices.info import DeviceInfo
 from acotui.devices.sensors.conditions import Conditions
 from acotui.devices.theoretical import with_ceilings
 from acotui.problems.cities import Integers
 from acotui.problems.graphs.paths import Paths
-from acotui.profiling.profile import Profile
+from acotui.profiling.profile import Profile, Row
 from acotui.runs.messages import (
     Built,
     Clock,
@@ -23,7 +24,7 @@ from acotui.runs.messages import (
     Solved,
 )
 from acotui.runs.spec import RunSpec
-from acotui.workloads.readings import Figure, Picture, Readings, Series
+from acotui.workloads.readings import Figure, Picture, Readings, Series, Share, Shares
 
 
 class RunState(msgspec.Struct, frozen=True, eq=False):
@@ -45,6 +46,14 @@ class RunState(msgspec.Struct, frozen=True, eq=False):
     @property
     def has_answer(self) -> bool:
         return bool(self.best or self.paths)
+
+    @property
+    def shares(self) -> tuple[Share, ...]:
+        """Of a run on several devices, once they have been measured."""
+        return self.readings.chart.parts if isinstance(self.readings.chart, Shares) else ()
+
+    def device_of(self, row: Row) -> DeviceInfo:
+        return next((d for d in self.spec.devices if d.id == row.device), self.spec.device)
 
     @property
     def ms_per_step(self) -> float | None:

@@ -45,6 +45,7 @@ class AcotuiApp(App[None]):
         Binding("space", "pause"),
         Binding("x", "stop"),
         Binding("d", "next_device"),
+        Binding("a", "mark_partner"),
         Binding("n", "next_workload"),
         Binding("v", "other_plot"),
         Binding("p", "toggle_view('profile')"),
@@ -328,6 +329,12 @@ class AcotuiApp(App[None]):
             await self._start(self.session.request)
         elif self._stage.view == "ladder":
             await self.action_start("ladder")
+
+    async def action_mark_partner(self) -> None:
+        if device_id := self.session.device_id:
+            self.session.partner_ids ^= {device_id}
+            self.notify("A run of all pairs is shared with the devices that are marked +.")
+            await self._frame()
 
     async def action_next_workload(self) -> None:
         """In the live view or a race, the next one starts at once."""

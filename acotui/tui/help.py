@@ -13,6 +13,7 @@ _KEYS = [
     ("space", "pause or resume", "e", "evidence for a verdict"),
     ("x", "stop, keeping the answer", "c", "the device's ceilings"),
     ("d, ↑ ↓", "change device", "m", "measure them again"),
+    ("a", "mark it to share all pairs", "", ""),
     ("n", "change solver", "o", "open a file or sample"),
     ("esc", "set-up or live view", "w", "write the tour or the paths"),
     ("tab", "next field of the form", "t", "change theme"),

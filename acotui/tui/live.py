@@ -7,7 +7,7 @@ from acotui.problems.layout import Layout
 from acotui.runs.state import RunState
 from acotui.tui.panel import TALL_ROWS, Panel
 from acotui.views import kernels, paths, readings, roofline, sensors, summary
-from acotui.views.devices import device_label
+from acotui.views.devices import devices_label
 from acotui.views.graph_map import graph_map, graph_title
 from acotui.views.palette import Palette
 from acotui.views.plot import legend, series_plot
@@ -78,7 +78,7 @@ class LiveView(Container):
         given = (pair for pair in state.spec.options.items() if pair[1] is not None)
         options = " · ".join(f"{name} {value}" for name, value in given)
         self._figures.caption(
-            [device_label(device, palette, bold=True)],
+            [devices_label(state.spec.devices, palette, bold=True)],
             [span(options, palette.muted)],
         )
         self._figures.show(lambda width, _: summary.figures(state, palette, width), state, palette)
@@ -128,7 +128,9 @@ class LiveView(Container):
             most,
         )
         self._roofline.show(
-            lambda *size: roofline.roofline(profile, device.measured, palette, *size),
+            lambda *size: roofline.roofline(
+                profile.rated_on(device.id), device.measured, palette, *size
+            ),
             profile,
             palette,
         )

@@ -64,11 +64,13 @@ class ProfileView(Container, can_focus=True):
                 panel.show(lambda *_: [], palette)
             return
 
-        row, ceilings = self.chosen(profile), state.spec.device.measured
+        row = self.chosen(profile)
+        device = state.device_of(row)
+        rated, ceilings = profile.rated_on(device.id), device.measured
         index, inputs = profile.kernels.index(row), (profile, palette, row)
         colour = palette.of_kernel(index)
         self._roofline.show(
-            lambda *size: roofline.roofline(profile, ceilings, palette, *size, chosen=row.name),
+            lambda *size: roofline.roofline(rated, ceilings, palette, *size, chosen=row.name),
             *inputs,
         )
         median = f"median {units.duration(row.median_ms)}" if row.median_ms else ""

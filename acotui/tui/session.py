@@ -74,6 +74,8 @@ class Session:
     def __init__(self, opening: Opening) -> None:
         self.inventory: Inventory | None = None
         self.device_id: str | None = None
+        # Those that share a run with the chosen one, where the workload can be shared.
+        self.partner_ids: frozenset[str] = frozenset()
         # Why the opening cannot be used, if it cannot. The app then closes.
         self.refusal: InputError | None = None
         self.loaded: Loaded | None = None
@@ -251,18 +253,28 @@ class Session:
 
     def _start(self, request: Request, ticket: object) -> None:
         from acotui.runs.outputs import check_outputs
+        from acotui.runs.sharing.choice import can_be_shared, chosen_devices, spec_on
         from acotui.runs.spec import make_spec
 
         loaded = self._load_for(request)
         check_outputs(request.source, self._opening.out)
         machines, device = self._reach(self.device_id)
-        spec = make_spec(
+        marked = sorted(self.partner_ids) if can_be_shared(request.workload) else []
+        ids = [device.id, *(self._reach(each)[1].id for each in marked)]
+        assert self.inventory
+        spec = spec_on(
+            chosen_devices(self.inventory, ids, machines.place_of),
             request.workload,
             request.options,
-            request.controls,
-            loaded.problem,
-            device,
-            source=request.source,
+            machines.place_of,
+            lambda options, each: make_spec(
+                request.workload,
+                options,
+                request.controls,
+                loaded.problem,
+                each,
+                source=request.source,
+            ),
         )
         self._end_run()
         if ticket is self._latest_start:

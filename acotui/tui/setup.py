@@ -45,14 +45,15 @@ class DeviceList(Panel, can_focus=True):
             id_width = min(max([10, *(len(device.id) + 2 for device in devices)]), 28)
             rows = [
                 [
-                    span("▶ " if device.id == chosen else "  ", palette.accent),
+                    span("▶" if device.id == chosen else " ", palette.accent),
+                    span("+" if device.id in session.partner_ids else " ", palette.accent),
                     *device_line(device, palette, width - 2, id_width),
                 ]
                 for device in shown
             ]
             return rows + unavailable_lines(inventory.unavailable, palette, width)
 
-        self.show(draw, inventory, chosen, palette, most_rows)
+        self.show(draw, inventory, chosen, session.partner_ids, palette, most_rows)
         place = [span(f"{at + 1} of {len(devices)}", palette.muted)]
         title = [span("Devices", palette.text, bold=True)]
         self.caption(title, place if len(shown) < len(devices) else [])

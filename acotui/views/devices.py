@@ -17,6 +17,13 @@ def device_label(device: DeviceInfo, palette: Palette, bold: bool = False) -> Se
     return span(f"{device.id} {device.name}", palette.of_device(device), bold)
 
 
+def devices_label(devices: Sequence[DeviceInfo], palette: Palette, bold: bool = False) -> Segment:
+    """Several have room only for their ids."""
+    if len(devices) == 1:
+        return device_label(devices[0], palette, bold)
+    return span(" + ".join(device.id for device in devices), palette.text, bold)
+
+
 def _twins(device: DeviceInfo, words: str) -> str:
     ids = ", ".join(id.rpartition("/")[2] for id in device.same_hardware_as)
     return f"{words} {ids}" if ids else ""

@@ -83,7 +83,7 @@ def facts(result: Result) -> dict[str, str]:
         "run": result.id,
         "started": local_time(result),
         "host": result.host,
-        "device": f"{device.id} {device.name}",
+        "device": " + ".join(f"{each.id} {each.name}" for each in (device, *result.partners)),
         "driver": f"{device.runtime}, {device.driver_version or units.UNKNOWN}",
         "acotui": result.versions.get("acotui"),
         "workload": result.workload,

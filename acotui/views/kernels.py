@@ -45,7 +45,7 @@ _COLUMNS = [
     _Column("GB/s", 7, lambda row: row.gb_per_s, _rate),
     _Column("Gop/s", 7, lambda row: row.gops_per_s, _rate),
 ]
-_FIGURES_WIDTH = _NAME_WIDTH + sum(column.width for column in _COLUMNS)
+_FIGURES_WIDTH = sum(column.width for column in _COLUMNS)
 TITLES = [column.title for column in _COLUMNS]
 
 
@@ -60,10 +60,16 @@ def _busiest(profile: Profile, most: int | None) -> list[tuple[int, Row]]:
     return sorted(by_time[:most], key=lambda pair: pair[0])
 
 
+def name_width(profile: Profile, least: int = _NAME_WIDTH) -> int:
+    """A name that starts with its device's id needs room for that too."""
+    return least + max(len(row.device) + 1 if row.device else 0 for row in profile.kernels)
+
+
 def kernel_table(
     profile: Profile, device: DeviceInfo, palette: Palette, width: int, most: int | None = None
 ) -> list[Line]:
-    trend_width = min(width - _FIGURES_WIDTH - 2, _MOST_TREND)
+    names = name_width(profile)
+    trend_width = min(width - names - _FIGURES_WIDTH - 2, _MOST_TREND)
     if trend_width < _LEAST_TREND:
         trend_width = 0
 
@@ -71,9 +77,9 @@ def kernel_table(
         cells = zip(figures_of(row), _COLUMNS, strict=True)
         figures = "".join(text.rjust(column.width) for text, column in cells)
         trend = span("  " + sparkline(row.recent_ms, trend_width), palette.of_device(device))
-        return [span(fitted(row.name, _NAME_WIDTH), colour), span(figures, colour), trend]
+        return [span(fitted(row.name, names), colour), span(figures, colour), trend]
 
-    titles = "kernel".ljust(_NAME_WIDTH) + "".join(c.title.rjust(c.width) for c in _COLUMNS)
+    titles = "kernel".ljust(names) + "".join(c.title.rjust(c.width) for c in _COLUMNS)
     transfers = line(profile.transfers, palette.muted)
     if device.shares_host_memory and not profile.transfers.calls:
         transfers[1:] = [
@@ -104,7 +110,8 @@ def _bound_colour(row: Row, palette: Palette) -> str:
 def limits_table(
     profile: Profile, palette: Palette, width: int, most: int | None = None
 ) -> list[Line]:
-    gauge_width = min((width - _NAME_WIDTH - _BOUND_WIDTH) // 3, 22)
+    names = name_width(profile)
+    gauge_width = min((width - names - _BOUND_WIDTH) // 3, 22)
     has_bars = gauge_width > _FIGURE_WIDTH + 3
 
     def gauge(name: str, share: float | None, colour: str) -> Line:
@@ -114,7 +121,7 @@ def limits_table(
         drawn = bar(share or 0, gauge_width - _FIGURE_WIDTH - 1, colour, palette.border)
         return [span(figure.rjust(_FIGURE_WIDTH) + " ", colour), *drawn]
 
-    titles = [span("kernel".ljust(_NAME_WIDTH), palette.muted, bold=True)]
+    titles = [span("kernel".ljust(names), palette.muted, bold=True)]
     for name, (_, colour) in roof_shares(profile.transfers, palette).items():
         text = f" {name}".ljust(gauge_width) if has_bars else _SHORT_TITLES[name]
         titles.append(span(text, colour, bold=True))
@@ -122,7 +129,7 @@ def limits_table(
     for index, row in _busiest(profile, most):
         shares = roof_shares(row, palette).items()
         gauges = (part for name, each in shares for part in gauge(name, *each))
-        label = span(fitted(row.name, _NAME_WIDTH), palette.of_kernel(index))
+        label = span(fitted(row.name, names), palette.of_kernel(index))
         lines.append([label, *gauges, span(" " + row.bound, _bound_colour(row, palette))])
     return lines
 

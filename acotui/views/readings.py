@@ -7,8 +7,9 @@ from acotui.runs.state import RunState
 from acotui.views import units
 from acotui.views.canvas import Canvas, column_rows, column_width, in_frame, inside_frame
 from acotui.views.palette import Palette
+from acotui.views.shares import share_lines
 from acotui.views.text import Line, flowed, span
-from acotui.workloads.readings import Bars, Dots, Figure, Histogram
+from acotui.workloads.readings import Bars, Dots, Figure, Histogram, Shares
 
 _GAP = "  "
 _RATIO_WIDTH = 8
@@ -73,6 +74,8 @@ def readings_panel(state: RunState, palette: Palette, width: int, height: int) -
     chart = state.readings.chart
     rates = figure_lines(state, palette, width, "total")[: 1 + height // 12]
     rates += ratio_bars(state, palette, width)
+    if isinstance(chart, Shares):
+        return share_lines(state, palette, width) + rates
     rows = height - len(rates) - 1
     if rows < 1 or width < 20 or chart is None:
         return rates

@@ -41,7 +41,14 @@ def history_line(result: Result, palette: Palette, width: int) -> Line:
         pace = "failed" if result.error else "no end"
     cells = [result.id or "", local_time(result), result.workload, result.input.name]
     line = _history_line(
-        [*cells, result.device.id, pace, _brief_answer(result)], width, palette.text
+        [
+            *cells,
+            result.device.id + f" +{len(result.partners)}" * bool(result.partners),
+            pace,
+            _brief_answer(result),
+        ],
+        width,
+        palette.text,
     )
     line[0] = span(line[0].text, palette.accent)
     line[4] = span(line[4].text, palette.of_device(result.device))

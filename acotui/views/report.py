@@ -7,6 +7,7 @@ from acotui.views.inputs import input_lines
 from acotui.views.palette import Palette
 from acotui.views.paths import MOST_STOPS, answer_lines, method_text
 from acotui.views.readings import figure_lines
+from acotui.views.shares import share_lines
 from acotui.views.text import Line, bar, paragraph, span
 
 _ROOFLINE_ROWS, _DISTRIBUTION_ROWS = 13, 4
@@ -41,6 +42,7 @@ def run_report(state: RunState, palette: Palette, width: int, live: bool) -> lis
     else:
         lines += [summary.best_tour(state, palette), *input_lines(state, palette, width)]
     lines += figure_lines(state, palette, width, "total", "share", "number", "ratio")
+    lines += share_lines(state, palette, width)
     if shape := state.spec.shape:
         lines += paragraph(f"tuned shape: {shape}", palette.muted, width)
     lines += sensors.sensor_lines(state, palette, width)
@@ -51,12 +53,17 @@ def run_report(state: RunState, palette: Palette, width: int, live: bool) -> lis
     lines += [[], *kernels.kernel_table(profile, device, palette, width)]
     if not live and profile.heaviest.work:
         chart = min(width, _WIDEST_CHART), _ROOFLINE_ROWS
-        lines += [[], roofline.title(palette)]
-        lines += roofline.roofline(profile, device.measured, palette, *chart)
+        for each in state.spec.devices:
+            if any(row.device in (None, each.id) for row in profile.kernels):
+                whose = [span(f"  {each.id}", palette.of_device(each))] * bool(state.spec.partners)
+                lines += [[], roofline.title(palette) + whose]
+                lines += roofline.roofline(
+                    profile.rated_on(each.id), each.measured, palette, *chart
+                )
     lines += [[], *kernels.limits_table(profile, palette, width)]
     if live:
         return lines
-    if ceilings := device.measured:
+    if (ceilings := device.measured) and not state.spec.partners:
         rates = (
             units.with_unit(ceilings.gb_per_s, "GB/s"),
             units.with_unit(ceilings.gflops, "GFLOP/s"),

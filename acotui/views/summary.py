@@ -5,7 +5,7 @@ from rich.segment import Segment
 from acotui.runs.replay import Replay
 from acotui.runs.state import RunState
 from acotui.views import units
-from acotui.views.devices import device_label
+from acotui.views.devices import devices_label
 from acotui.views.palette import Palette
 from acotui.views.paths import distance_text, graph_size
 from acotui.views.text import Line, bar, centred, fitted, large, span
@@ -61,7 +61,7 @@ def title(state: RunState, palette: Palette) -> Line:
         span(f"{workload_named(spec.workload).title} on ", palette.text),
         span(spec.problem.name, palette.text, bold=True),
         span(f" ({size})  ", palette.muted),
-        device_label(spec.device, palette),
+        devices_label(spec.devices, palette),
     ]
 
 
@@ -73,7 +73,7 @@ def status_bar(state: RunState, palette: Palette, width: int, pending: str | Non
     # The pace has a fixed room, so that the device's name holds still as the figures change.
     pace_width = max(_PACE_WIDTH, Segment.get_line_length(right)) if right else 0
     name_width = width - Segment.get_line_length(left) - pace_width
-    label = device_label(state.spec.device, palette)
+    label = devices_label(state.spec.devices, palette)
     name = label._replace(text=fitted("tuned · " * bool(state.spec.shape) + label.text, name_width))
     gap = span(" " * (pace_width - Segment.get_line_length(right)), palette.text)
     return [*left, name, gap, *right]

@@ -7,6 +7,7 @@ import numpy as np
 from acotui.profiling.profile import Profile, Row, Span
 from acotui.views import units
 from acotui.views.canvas import column_rows
+from acotui.views.kernels import name_width
 from acotui.views.palette import Palette
 from acotui.views.text import Line, axis, centred, fitted, span
 
@@ -28,7 +29,8 @@ def timeline_ms(profile: Profile) -> float:
 
 def timeline(profile: Profile, palette: Palette, width: int) -> list[Line]:
     """A lane for each kernel, for copies and for gaps. A cell is as full as it was busy."""
-    cells, whole = width - _NAME_WIDTH - _TOTAL_WIDTH, timeline_ms(profile)
+    names = name_width(profile, _NAME_WIDTH)
+    cells, whole = width - names - _TOTAL_WIDTH, timeline_ms(profile)
     if not whole or cells < 4:
         return [[span("no launches have been timed in a row", palette.muted)]]
     edges = np.linspace(0, whole, cells + 1)
@@ -40,7 +42,7 @@ def timeline(profile: Profile, palette: Palette, width: int) -> list[Line]:
         fills = np.ceil(busy / (whole / cells) * (len(glyphs) - 1) - 1e-6).astype(int)
         total = sum(each.ms for each in spans)
         return [
-            span(fitted(name, _NAME_WIDTH), colour),
+            span(fitted(name, names), colour),
             span("".join(glyphs[min(fill, len(glyphs) - 1)] for fill in fills), colour),
             span((units.duration(total) if spans else "–").rjust(_TOTAL_WIDTH), palette.text),
         ]

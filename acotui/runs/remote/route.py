@@ -37,6 +37,12 @@ class Route(NamedTuple):
         return ["ssh", *_PLAIN_SSH, *unattended, "--", self.host, shlex.join(["sh", "-c", script])]
 
 
+def flags_for(routes: Iterable[Route]) -> tuple[str, ...]:
+    """Those that reach them all. A launcher that they have in common is given once."""
+    pairs = (p for each in routes for p in zip(each.flags[::2], each.flags[1::2], strict=True))
+    return tuple(word for pair in dict.fromkeys(pairs) for word in pair)
+
+
 def _words(command: str, flag: str) -> list[str]:
     try:
         words = shlex.split(command)

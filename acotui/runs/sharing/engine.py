@@ -4,7 +4,17 @@ from time import perf_counter
 
 from msgspec.structs import replace
 
-from acotui.runs.messages import REPORT_SECONDS, Ending, Finished, Sketched, Solve, Solved, Stop, Tell, Waiting
+from acotui.runs.messages import (
+    REPORT_SECONDS,
+    Ending,
+    Finished,
+    Sketched,
+    Solve,
+    Solved,
+    Stop,
+    Tell,
+    Waiting,
+)
 from acotui.runs.turns import TurnEngine
 from acotui.workloads.paths.pairs.solver import AllPairs
 

@@ -187,7 +187,7 @@ def plots(state: RunState) -> list[Chart]:
 
 
 def _roofline(state: RunState, roofs: Roofs) -> list[Curve]:
-    rows = enumerate(state.profile.kernels if state.profile else ())
+    rows = enumerate(state.profile.rated_on(state.spec.device.id).kernels if state.profile else ())
     rated = [(i, row.name, row.gops_per_s, row.gb_per_s) for i, row in rows]
     spots = {(i, name): (rate / gb, rate) for i, name, rate, gb in rated if rate and gb}
     slopes, peak = slopes_of(roofs), roofs.operations / 1e9

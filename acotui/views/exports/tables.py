@@ -70,7 +70,11 @@ def comma_separated(result: Result) -> str:
         "input": result.input.name,
         workload_named(result.workload).size_unit: result.input.size,
     }
-    run |= {"device": result.device.id, "device_name": result.device.name}
+    devices = result.device, *result.partners
+    run |= {
+        "device": " + ".join(each.id for each in devices),
+        "device_name": " + ".join(each.name for each in devices),
+    }
     kernels = [[getattr(row, name) for name in _KERNEL_COLUMNS] for row in result.kernels]
     rows = ([*run.values(), *kernel] for kernel in kernels or [[None] * len(_KERNEL_COLUMNS)])
     return csv_text([[*run, "kernel", *_KERNEL_COLUMNS[1:]], *rows])

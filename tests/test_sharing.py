@@ -1,0 +1,63 @@
+"""All pairs on several devices."""
+
+import numpy as np
+import psutil
+import pytest
+
+import acotui
+from acotui.errors import InputError
+from acotui.runs.machines import Machines
+from acotui.runs.record import read_record
+from acotui.runs.sharing.balance import Balancer, Pace
+
+TOTAL = 10_000
+
+
+def settled(alone, together):
+    """The split that stays, given each device's seconds for a source."""
+    balancer = Balancer([Pace({64: 64 * each}) for each in alone], TOTAL, may_go_alone=True)
+    for _ in range(30):
+        rates = together if all(balancer.split) else alone
+        balancer.observe([n * each for n, each in zip(balancer.split, rates, strict=True)])
+    return balancer.split
+
+
+def test_shares_follow_the_speeds():
+    assert 0 < settled((1e-6, 1e-4), (1e-6, 1e-4))[1] <= 128
+    assert settled((1e-6, 1e-3), (1e-6, 1e-3)) == (TOTAL, 0)
+
+
+def test_a_wrong_measurement_is_corrected():
+    assert settled((1e-5, 1e-5), (1e-5, 3e-5))[0] == pytest.approx(0.75 * TOTAL, abs=64)
+
+
+def test_a_device_that_is_held_back_goes_alone():
+    assert settled((1e-6, 1e-5), (3e-6, 1e-5)) == (TOTAL, 0)
+
+
+@pytest.fixture(scope="module")
+def two():
+    with Machines() as machines:
+        return [machines.inventory_for().pick("cpu").id, "cpu@1"]
+
+
+def test_the_answer_is_that_of_one_device(two, tmp_path):
+    asked = {"steps": 8, "method": "workfront", "source": 1500, "to": 3}
+    before = set(psutil.Process().children())
+    one = acotui.run("apsp", "mesh:40", device=two[0], record=tmp_path / "one", **asked)
+    both = acotui.run("apsp", "mesh:40", device=two, record=tmp_path / "both", **asked)
+    assert set(psutil.Process().children()) <= before
+    assert (both.steps, both.distance_sum, both.path) == (8, one.distance_sum, one.path)
+    assert np.array_equal(both.distances, one.distances)
+    assert sum(share.sources for share in both.shares) == 1600
+    assert {row.device for row in both.kernels} == {s.device for s in both.shares if s.seconds}
+    assert both.command.count("--device") == 2
+    maps = (read_record(tmp_path / name).picture.shades for name in ("one", "both"))
+    assert np.array_equal(*maps)
+
+
+def test_what_cannot_be_shared_is_refused(two):
+    with pytest.raises(InputError, match="acotui compare sssp"):
+        acotui.run("sssp", "mesh:8", device=two)
+    with pytest.raises(InputError, match="floyd-warshall cannot be shared"):
+        acotui.run("apsp", "mesh:8", device=two, method="floyd-warshall")
