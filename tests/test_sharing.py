@@ -1,11 +1,14 @@
 """All pairs on several devices."""
 
+import time
+
 import numpy as np
 import psutil
 import pytest
 
 import acotui
 from acotui.errors import InputError
+from acotui.runs.attended import start_run
 from acotui.runs.machines import Machines
 from acotui.runs.record import read_record
 from acotui.runs.sharing.balance import Balancer, Pace
@@ -61,3 +64,27 @@ def test_what_cannot_be_shared_is_refused(two):
         acotui.run("sssp", "mesh:8", device=two)
     with pytest.raises(InputError, match="floyd-warshall cannot be shared"):
         acotui.run("apsp", "mesh:8", device=two, method="floyd-warshall")
+
+
+def test_it_pauses_and_a_lost_device_is_named(two):
+    def until(holds):
+        deadline = time.monotonic() + 60
+        while not holds():
+            assert time.monotonic() < deadline and not run.wait(0.02)
+
+    before = set(psutil.Process().children())
+    with Machines() as machines:
+        run = start_run(machines, "apsp", "mesh:30", two, {"seconds": 100}, {}, None, None)
+        until(lambda: run.state.has_answer)
+        run.pause()
+        until(lambda: run.state.phase == "paused")
+        run.wait(0.5)
+        steps = run.state.clock.steps
+        assert not run.wait(0.3) and run.state.clock.steps == steps
+        run.resume()
+        until(lambda: run.state.clock.steps > steps)
+        max(set(psutil.Process().children()) - before, key=lambda each: each.pid).kill()
+        assert run.wait(10)
+    assert run.state.ending == "failed"
+    assert any(run.state.error.startswith(f"{each.id} (") for each in run.state.spec.devices)
+    assert set(psutil.Process().children()) <= before

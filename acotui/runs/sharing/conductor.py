@@ -111,6 +111,7 @@ class Conductor(Worker):
                     self._is_paused = not self._is_paused
                     if self._is_solving:
                         self._crew.broadcast(message)
+                    if self._balancer:
                         yield Entered("paused" if self._is_paused else "running")
                 case Measured(ceilings) if member:
                     yield Measured(ceilings, self._members.index(member))
@@ -152,7 +153,7 @@ class Conductor(Worker):
         self._balancer = Balancer(paces, total, may_go_alone=not has_twins)
         self._deal()
         self._setup_seconds = perf_counter() - self._started
-        yield Entered("running")
+        yield Entered("paused" if self._is_paused else "running")
         yield self._progress()
 
     def _time(self, member: Member, to_beat: float) -> Generator[Event, None, Pace]:
@@ -185,9 +186,7 @@ class Conductor(Worker):
         assert self._balancer
         if self._is_paused:
             yield self._progress()
-            yield Entered("paused")
             yield from self._await(lambda: self._is_paused)
-            yield Entered("running")
         self._deal()
         working, self._is_solving = self._working, True
         for member in working:
