@@ -91,7 +91,7 @@ def run(
     workload: str,
     input: Input | GraphInput | None = None,
     *,
-    device: Device | None = None,
+    device: Device | Sequence[Device] | None = None,
     seed: int | None = None,
     steps: int | None = None,
     seconds: float | None = None,

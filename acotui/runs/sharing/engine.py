@@ -74,6 +74,8 @@ class ShareEngine(TurnEngine):
         if self._phase != "running":
             self._forget_trials()
         else:
+            # Off the clock here, so the profile can always be as new as the run's time.
+            self._books.book(self._seconds)
             self._lap()
             self._sent_at = float("-inf")
             self._checkpoint()
