@@ -96,7 +96,7 @@ def picture_lines(
     room = np.array([2 * height, width])
     size = np.maximum(np.rint(extent * (room / extent).min()), 1).astype(int)
     top, left = (room - size) // 2
-    pixels = np.full(room, _EMPTY)
+    pixels = np.full((2 * height, width), _EMPTY)
     pixels[top : top + size[0], left : left + size[1]] = _inks(picture, *size)
     marks: Mapping[tuple[int, int], int] = {}
     if route is not None:

@@ -10,7 +10,7 @@ from acotui.workloads.readings import Picture
 MAP_SIDE, TABLE_SIDE = 224, 128
 _LEAST_SIDE = 96
 # More vertices than this add nothing to a map of that size.
-_MOST_DRAWN = 8 * MAP_SIDE**2
+_MOST_DRAWN = 2**21
 
 
 def shaded(distances: Integers, of_map: bool, among: Integers | None = None) -> Picture:

@@ -82,4 +82,5 @@ class ManySources:
     def figures(self) -> list[Figure]:
         self._efforts.collect()
         relaxed = self._efforts.totals["relaxed"] * self._plan.team.width
-        return [Figure("arcs relaxed", relaxed, "total"), Figure("rounds", self._rounds, "number")]
+        rounds = [Figure("rounds", self._rounds, "number")] if self._rounds else []
+        return [Figure("arcs relaxed", relaxed, "total"), *rounds]

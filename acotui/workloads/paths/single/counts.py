@@ -29,6 +29,10 @@ class Counts:
     def _lane(self, integer: float, other: float) -> Work:
         return self._tariff.scalar(integer, other=other) * (1 / self._tariff.team.size)
 
+    def _streaming(self, integer: float) -> Work:
+        """Of all vertices. A CPU's compiler makes vectors of such plain loops."""
+        return self._tariff.vector(integer) * (self._plan.sizes.vertices / self._tariff.team.width)
+
     def round(self) -> Work:
         """Of one launch, without what its teams count."""
         team = self._tariff.scalar(30, other=20) + self._tariff.reread(
@@ -45,11 +49,11 @@ class Counts:
         plan = self._plan
         words = (plan.method != "bellman-ford") + (plan.sizes.lowest < 0)
         written = (self._distance + 4 * words) * plan.sizes.vertices + 4 * plan.logged_rounds
-        return self._tariff.overwritten(written) + plan.sizes.vertices * self._lane(5, 2 + words)
+        return self._tariff.overwritten(written) + self._streaming(4)
 
     def take_stock(self) -> Work:
         vertices = self._plan.sizes.vertices
-        return self._tariff.fresh(self._distance * vertices) + vertices * self._lane(9, 2)
+        return self._tariff.fresh(self._distance * vertices) + self._streaming(9)
 
     def jump_back(self) -> Work:
         vertices, tariff = self._plan.sizes.vertices, self._tariff
