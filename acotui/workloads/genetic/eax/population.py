@@ -69,8 +69,8 @@ def entropy_rises(most: int) -> Integers:
     A child has as many edges as its parent, so terms that are alike for all edges are left out.
     """
     members = np.arange(most + 2)
-    rises: Integers = np.rint(-(2**16) * np.diff(members * np.log(np.maximum(members, 1))))
-    return rises.astype(np.int32)
+    rises = -np.diff(members * np.log(np.maximum(members, 1)))
+    return np.asarray(np.rint(2**16 * rises), np.int32)
 
 
 class Population:
