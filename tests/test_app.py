@@ -111,6 +111,7 @@ async def test_the_form_refuses_a_bad_value_and_runs_a_good_one(user, every_devi
 
 @in_app(controls={"steps": "70"})
 async def test_one_key_goes_through_the_solvers_and_each_keeps_its_form(user):
+    await user.sees("compute units")
     await user.press("n")
     await user.sees("population", "Start genetic algorithm")
     await user.click("#option-islands")

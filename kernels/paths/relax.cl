@@ -96,19 +96,19 @@ INLINE void sign_off(Team team, Sweep *sweep, GLOBAL u32 *frontier) {
 }
 
 // Each list has two sides, which rounds read and fill in turn; the pile's change with each split.
-// A round has TEAMS teams, of which a launch has LAUNCH_TEAMS, from `first` on.
+// A round on a large graph is several launches.
 KERNEL relax_round(GLOBAL const u32 *RESTRICT offsets, GLOBAL const HeldArc *RESTRICT arcs,
                    GLOBAL const Weight *RESTRICT lightest, GLOBAL Distance *distances,
                    GLOBAL u32 *parents, GLOBAL u32 *lists, GLOBAL u32 *stamps, GLOBAL Chunk *chunks,
                    GLOBAL Entry *ledger, GLOBAL u32 *frontiers, GLOBAL u32 *RESTRICT efforts,
-                   Distance width, int batches, u32 round, int first) {
+                   Distance width, int batches, u32 round, int launch) {
     JOIN_TEAM(team);
     TEAM_ARRAY(u32, boxes, (1 + HAS_PILE) * OUTBOX);
     TEAM_ARRAY(Task, tasks, TEAM_SIZE);
     TEAM_ARRAY(u16, hopeful, TEAM_SIZE == 1 ? CHUNK : 1);
     TEAM_ARRAY(Visit, ring, RING);
     if (team.id >= LAUNCH_TEAMS) return;
-    int id = first + team.id, side = round & 1;
+    int id = launch * LAUNCH_TEAMS + team.id, side = round & 1;
     Entry now = ledger[round % ENTRIES];
     Plan plan = plan_of(now, width);
     if (id == 0 && team.lane == 0) carry_over(ledger, round, now, plan);
@@ -118,12 +118,14 @@ KERNEL relax_round(GLOBAL const u32 *RESTRICT offsets, GLOBAL const HeldArc *RES
     GLOBAL const u32 *list = plan.splits_pile ? piles + (now.pile_number & 1) * VERTICES
                                               : lists + side * VERTICES;
     u32 length = plan.splits_pile ? now.piled_before + now.piled : now.listed;
-    Share vertices = share_of(METHOD == BELLMAN_FORD ? VERTICES : length, id, TEAMS);
-    // From the other end, so that a short list and a few chunks fall to different teams.
-    Share heavy = share_of(now.chunks, TEAMS - 1 - id, TEAMS);
-    if (vertices.at == vertices.end && heavy.at == heavy.end) return;
-
+    if (METHOD == BELLMAN_FORD) length = VERTICES;
     GLOBAL Entry *next = ledger + (round + 1) % ENTRIES;
+    Share vertices = {0, 0}, heavy = {0, 0};
+    if (!CLAIMS) {
+        take_part(id, length, now.chunks, &vertices, &heavy);
+        if (vertices.at == vertices.end && heavy.at == heavy.end) return;
+    }
+
     GLOBAL u32 *pile = piles + (plan.pile_number & 1) * VERTICES + plan.pile_size;
     Sweep sweep = {offsets, arcs, lightest, distances, parents, chunks + !side * CHUNKS, next,
                    plan.limit, UNREACHED,
@@ -132,6 +134,14 @@ KERNEL relax_round(GLOBAL const u32 *RESTRICT offsets, GLOBAL const HeldArc *RES
                    tasks, hopeful, ring, 0, 0, batches, {{0}}};
     Distance done = plan.splits_pile ? now.limit : LOWEST;
     for (;;) {
+        if (CLAIMS && vertices.at >= vertices.end && heavy.at >= heavy.end &&
+            sweep.ring_start == sweep.ring_end) {
+            int part = claim_part(next, launch);
+            if (part < 0) break;
+            take_part(part, length, now.chunks, &vertices, &heavy);
+            sweep.batches = batches;
+            continue;
+        }
         Task task;
         if (vertices.at < vertices.end)
             task = take_listed(team, &sweep, list, &vertices, done);

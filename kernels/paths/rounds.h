@@ -30,7 +30,7 @@ typedef struct {
     u32 reached;
     u32 digest;
     u32 sunk;          // vertices that only a negative cycle can have brought so low
-    u32 padding;
+    u32 claims;        // of parts of the last round
     Distance least;    // of the listed, or of the pile; for Dijkstra, after one more arc
     Distance limit;    // near-far: where the pile starts
 } Entry;

@@ -3,6 +3,22 @@
 
 #include "paths/sweep.h"
 
+// A round's lists are cut into PARTS, of which each launch has LAUNCH_PARTS for its LAUNCH_TEAMS.
+// On a GPU each team has one. A CPU's cores start at different times, and each keeps claiming more.
+#define CLAIMS (LAUNCH_PARTS > LAUNCH_TEAMS)
+
+INLINE void take_part(int part, u32 listed, u32 chunks, Share *vertices, Share *heavy) {
+    *vertices = share_of(listed, part, PARTS);
+    // From the other end, so that a short list and a few chunks fall to different teams.
+    *heavy = share_of(chunks, PARTS - 1 - part, PARTS);
+}
+
+// By a team of one lane. Gives -1 once the launch has none left, which each team learns once.
+INLINE int claim_part(GLOBAL Entry *next, int launch) {
+    int claim = global_atomic_add(&next->claims, 1u) - launch * (LAUNCH_PARTS + LAUNCH_TEAMS);
+    return claim < LAUNCH_PARTS ? launch * LAUNCH_PARTS + claim : -1;
+}
+
 INLINE Task task_of(const Sweep *sweep, u32 vertex, Distance distance) {
     u32 first = sweep->offsets[vertex];
     Task task = {vertex, distance, first, sweep->offsets[vertex + 1] - first};

@@ -42,12 +42,15 @@ class Counts:
         self._tour_bytes = 2 * city * plan.cities
         self._map_bytes = (plan.near * neighbour + 16) * plan.cities
         self.booking = tariff.fresh(6 * len(EFFORTS)) + tariff.scalar(40, other=30)
+        # A GPU's lanes all go through the pieces, and several often read one word, which counts once.
+        self._is_wide = tariff.team.size > 1
+        unshared = 0.6 if self._is_wide else 1
         self._patching = {
-            "neighbours_read": self.lane(7, 4, neighbour + 0.8 * city),
+            "neighbours_read": self.lane(7, 4, unshared * (neighbour + 0.8 * city)),
             "lookups": self.lane(30, 16),
-            "distances": self._distance + self.lane(7, 4, 0.6 * city),
-            "choices": self.lane(50, 50),
-            "swaps": self.lane(110, 110),
+            "distances": self._distance + self.lane(7, 4, unshared * 0.6 * city),
+            "choices": self.lane(70, 60),
+            "swaps": self.lane(110, 110) + self._is_wide * tariff.scalar(25, other=15),
             "pieces_traced": self.lane(7, 6),
             "cities_moved": self.lane(10, 7, 5 * city),
         }
@@ -72,6 +75,7 @@ class Counts:
     def adopting(self) -> Prices:
         """Its steps are the scores that it looks through."""
         swaps, lookups = self.lane(4, 4, 8), self.lane(6, 4, 4)
+        swaps += self._is_wide * self.tariff.scalar(24, other=12)
         team = self.tariff.scalar(90, other=70) + self.tariff.reread(16)
         return self.patching(team, 0, steps=self.lane(7, 3, 4), swaps=swaps, lookups=lookups)
 

@@ -11,7 +11,7 @@ def rework(counts: Counts, slots: int, symmetric: bool) -> Prices:
     drawing = tariff.streamed((8 + city) * slots, among=lists) + vectors * tariff.vector(22, 9, 2)
     looking_up = tariff.reread((4 + city) * slots) + vectors * tariff.vector(7)
     step = drawing + (3.5 if symmetric else 1.8) * looking_up + tariff.scalar(110, other=70)
-    step += tariff.reread(7 * city * tariff.team.size)
+    step += tariff.reread(7 * city)
     return counts.patching(tariff.scalar(260, other=130) + tariff.reread(12), steps=step)
 
 

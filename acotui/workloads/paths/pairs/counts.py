@@ -36,15 +36,15 @@ class Counts:
 
     def square_pivot(self) -> Work:
         tariff, steps = self._tariff, BLOCK**3
-        read = self._cell * steps * (1 + tariff.team.size / tariff.team.width)
-        loads = tariff.scalar(other=2) * (steps / tariff.team.width)
+        read = self._cell * steps * (1 + 1 / tariff.team.width)
+        loads = tariff.scalar(0.5, other=2) * (steps / tariff.team.width)
         moved = tariff.reread(read) + tariff.fresh(2 * self._cell * BLOCK**2)
         return self._lowered(steps) + loads + moved
 
     def tile(self) -> Work:
         """Of `update_table` or `pack_rows`."""
         tariff, (rows, columns) = self._tariff, self._plan.tile
-        read = self._cell * BLOCK * sum(self._plan.lane_cells) * tariff.team.size
+        read = self._cell * BLOCK * (rows + columns)
         loads = BLOCK * tariff.scalar(0.5, other=10 if tariff.is_cpu else 4)
         cells = tariff.fresh(2 * self._cell * rows * columns) + tariff.scalar(40, other=34)
         return self._lowered(BLOCK * rows * columns) + tariff.reread(read) + loads + cells
@@ -65,12 +65,14 @@ class Counts:
     def efforts(self, counts: Mapping[str, int]) -> Work:
         plan, tariff = self._plan, self._tariff
         line, arc = self._cell * tariff.team.width, plan.sizes.arc_type.itemsize
-        band, lanes = line * plan.sizes.vertices, tariff.team.size
+        band = line * plan.sizes.vertices
         # A GPU's teams take the bands in order, a few at a time.
         in_use = tariff.working_set(band, 1 if tariff.is_cpu else 16)
-        relaxed = tariff.streamed(line, in_use) + tariff.reread(arc * lanes)
-        relaxed += self._lowered(tariff.team.width) + tariff.scalar(4, other=3)
-        taken = tariff.fresh(1.5 * line) + tariff.reread(12 * lanes) + tariff.scalar(18, other=14)
+        relaxed = tariff.streamed(line, in_use) + tariff.reread(arc)
+        relaxed += self._lowered(tariff.team.width) + tariff.scalar(
+            4 if tariff.is_cpu else 11, other=3
+        )
+        taken = tariff.fresh(1.5 * line) + tariff.reread(12) + tariff.scalar(18, other=14)
         marked = tariff.reread(8) + self._lanes(1, 5, 3)
         return counts["taken"] * taken + counts["relaxed"] * relaxed + counts["marked"] * marked
 

@@ -15,14 +15,14 @@ class Counts:
         # On a graph with long paths, a round works near where the last one did.
         among = distance * (sizes.vertices**0.75 if plan.has_long_paths else sizes.vertices)
         near, word = tariff.gathered(distance, among), tariff.gathered(4, among)
-        relaxing = self._lane(34, 22) if self._is_wide else self._lane(5, 5)
+        relaxing = self._lane(44, 26) if self._is_wide else self._lane(5, 5)
         listing = 4 * (plan.method != "bellman-ford")
         self._of_effort = {
             "taken": self._lane(24, 18) + near + word + tariff.reread(4 + listing),
             "relaxed": relaxing + tariff.streamed(arc, arc * sizes.arcs) + near,
-            "improved": self._lane(14, 10) + tariff.reread(distance * (1 + looks_first)),
+            "improved": self._lane(14, 10) + tariff.reread(2 * distance * looks_first),
             "posted": self._lane(22, 18) + word + tariff.reread(12 + distance / 2),
-            "batches": tariff.scalar(50, other=50) if self._is_wide else self._lane(8, 10),
+            "batches": tariff.scalar(190, other=130) if self._is_wide else self._lane(8, 10),
         }
         self._graph_bytes = arc * sizes.arcs + (4 + distance) * sizes.vertices
 
@@ -31,11 +31,12 @@ class Counts:
 
     def _streaming(self, integer: float) -> Work:
         """Of all vertices. A CPU's compiler makes vectors of such plain loops."""
-        return self._tariff.vector(integer) * (self._plan.sizes.vertices / self._tariff.team.width)
+        loops = self._tariff.vector(integer) * (self._plan.sizes.vertices / self._tariff.team.width)
+        return loops + self._plan.stream_teams * self._tariff.scalar(60, other=25)
 
     def round(self) -> Work:
         """Of one launch, without what its teams count."""
-        team = self._tariff.scalar(30, other=20) + self._tariff.reread(
+        team = self._tariff.scalar(50, other=25) + self._tariff.reread(
             self._plan.entry_type.itemsize
         )
         return self._plan.launch_teams * team

@@ -47,7 +47,7 @@ class Plan:
 
     @property
     def launch_teams(self) -> int:
-        return 4 * pipelines(self.device)
+        return pipelines(self.device) * (1 if self._kind == "CPU" else 4)
 
     @property
     def launches(self) -> int:
@@ -70,13 +70,16 @@ class Plan:
 
     @property
     def entry_type(self) -> np.dtype[np.void]:
-        counts = "listed chunks piled piled_before pile_number rounds reached digest sunk padding"
+        counts = "listed chunks piled piled_before pile_number rounds reached digest sunk claims"
         distances = ((name, self.sizes.distance_type) for name in ("least", "limit"))
         return np.dtype([*((name, "u4") for name in counts.split()), *distances])
 
     def defines(self, team: TeamShape) -> Defines:
         is_roomy = team.size == 1 and self.device.local_memory_bytes >= _ROOMY_BYTES
         ring, outbox = (4096, 1024) if is_roomy else (256, max(256, 8 * team.size))
+        # Larger parts keep neighbours together, and smaller ones even out unequal degrees.
+        each = 4 if self.has_long_paths else 16
+        parts = self.launch_teams * (each if team.size == 1 else 1)
         return {
             **self.sizes.defines(),
             "METHOD": self.method.upper().replace("-", "_"),
@@ -87,7 +90,8 @@ class Plan:
             "OUTBOX": outbox,
             "LOOKS_FIRST": int(team.size == 1 or not self.has_long_paths),
             "LOGGED_ROUNDS": self.logged_rounds,
-            "TEAMS": self.launch_teams * self.launches,
+            "PARTS": parts * self.launches,
+            "LAUNCH_PARTS": parts,
             "LAUNCH_TEAMS": self.launch_teams,
             "STREAM_TEAMS": self.stream_teams,
         }

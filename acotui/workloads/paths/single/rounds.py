@@ -60,7 +60,7 @@ class Rounds:
         self._width = plan.sizes.distance_type.type(width)
         self._source = uint32(_NOBODY if source is None else source)
         self._batches = _BATCHES_OF_A_LANE if meter.device.team.size == 1 else _BATCHES_OF_A_TEAM
-        self._firsts = [int32(each * plan.launch_teams) for each in range(plan.launches)]
+        self._launches = [int32(each) for each in range(plan.launches)]
         # The rounds that fit in a short spell.
         self._allowance: float = _FEWEST_ROUNDS
         # Of the last solve.
@@ -79,8 +79,8 @@ class Rounds:
         relax, teams, work = self._relax, self._plan.launch_teams, self._round_work
         batches = int32(self._batches // 8 if gently else self._batches)
         for number in rounds:
-            for first in self._firsts:
-                relax(teams, work, self._width, batches, uint32(number), first)
+            for launch in self._launches:
+                relax(teams, work, self._width, batches, uint32(number), launch)
         self._take_stock(self._plan.stream_teams, self._stock_work, uint32(rounds.stop))
         entry: np.void = self._meter.read(self.buffers["ledger"])[rounds.stop % ENTRIES]
         return entry
