@@ -112,7 +112,8 @@ def in_child(info, jobs, metrics=None):
         if metrics:
             options = (
                 "--profile-from-start off --clock-control none --cache-control none --csv "
-                "--page raw --print-units base -k regex:_|climb|evolve|migrate|rework|breed|summarise"
+                "--page raw --print-units base "
+                "-k regex:_|climb|evolve|migrate|rework|breed|summarise"
             )
             wanted = "--log-file", log, "--metrics", ",".join(metrics)
             command = ["ncu", *options.split(), *wanted, *command]

@@ -19,6 +19,28 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    text = "also the slow tests of rare cases, and every form of team on every CPU runtime"
+    parser.addoption("--thorough", action="store_true", help=text)
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("thorough"):
+        config.hook.pytest_deselected(items=[each for each in items if is_thorough(each)])
+        items[:] = [each for each in items if not is_thorough(each)]
+
+
+def is_thorough(item):
+    bench = getattr(item, "callspec", None) and item.callspec.params.get("any_form")
+    if bench and bench.info.kind == "CPU":
+        # A CPU emulates a group's barriers, slowly. Other forms need only one runtime.
+        is_slow = bench.form == "group" and item.get_closest_marker("slow_in_groups")
+        last = [info for info in devices() if info.kind == "CPU"][-1]
+        if is_slow or bench.info is not last:
+            return True
+    return bool(item.get_closest_marker("thorough"))
+
+
 def pytest_configure(config):
     """Nothing is read from, or left in, the user's own caches or history."""
     # A shell's background job inherits deafness to Ctrl-C, and would pass it on.

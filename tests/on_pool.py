@@ -35,7 +35,7 @@ def start(meter, workload, cities, seed=1, **options):
 def run_pool(device, workload, cities, steps, *, sliced=False, table=True, read=(), **options):
     """`sliced` cuts every launch as short as it can be, and `read` names buffers to keep."""
     slicer.LONGEST_SECONDS = 0 if sliced else 0.04
-    kernels._TOURS_PER_CORE, plan.TABLE_UP_TO = 1 if sliced else 16, 10**9 * table
+    kernels._TOURS_PER_CORE, plan.TABLE_UP_TO = 1 if sliced else 8, 10**9 * table
     meter = Meter(device)
     solver = start(meter, workload, cities, **options)
     pool, history = solver.pool, []

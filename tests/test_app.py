@@ -77,6 +77,7 @@ async def test_one_key_starts_a_run_even_before_the_devices_are_in(user):
     assert "press m" not in user.screen()
 
 
+@pytest.mark.thorough
 @in_app(size=(200, 60), source="grid:64", controls={"steps": "30"})
 async def test_the_same_run_goes_round_every_device(user, every_device):
     await user.press("s")

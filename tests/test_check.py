@@ -26,6 +26,7 @@ from acotui.experiments.check.judging import Standards, problems_of
 from acotui.experiments.starts import new_checker
 from acotui.runs.machines import Machines
 from acotui.views.exports.prometheus import prometheus_text
+from acotui.workloads.registry import WORKLOADS
 
 
 @pytest.fixture(scope="module")
@@ -97,6 +98,7 @@ def test_slowness_fails_against_the_baseline_unless_others_are_at_work(baseline,
         )
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("fault", "said"),
     [
@@ -239,7 +241,7 @@ def test_a_card_in_use_gets_one_worker_a_share_of_what_is_free_or_none():
         exam.start(16, 2, lambda job: started.append(job) or SimpleNamespace(events=list), None)
         return [job.device.memory_bytes for job in started], exam.has_failed
 
-    assert jobs(2**35, 0, 0) == ([2**34] * 4, False)
+    assert jobs(2**35, 0, 0) == ([2**34] * (1 + len(WORKLOADS)), False)
     assert jobs(2**34, 1) == jobs(2**34, 0, 0.9) == jobs(2**34, 0, 0, True) == ([2**33], False)
     assert jobs(2**29, None) == jobs(2**35, 1, 0, True) == ([], True)
 

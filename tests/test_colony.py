@@ -35,6 +35,7 @@ def assert_trails_match(cities, steps, rho):
         np.testing.assert_allclose(step.trails_after, expected, rtol=1e-5)
 
 
+@pytest.mark.slow_in_groups
 @pytest.mark.parametrize("candidates", [0, 32])
 def test_trails_match_numpy(any_form, candidates):
     cities = load("clustered:100")
@@ -49,6 +50,7 @@ def test_asymmetric_trails_run_one_way(bench, rho):
     assert_trails_match(cities, bench(run_colony, cities, steps=3, rho=rho), rho)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("size", [3, 4, 32, 33, 129, 130])
 def test_sizes_at_the_edges_of_lists_and_legs(bench, size):
     cities = load(f"random:{size}")
@@ -56,6 +58,7 @@ def test_sizes_at_the_edges_of_lists_and_legs(bench, size):
     assert_trails_match(cities, steps, 0.5)
 
 
+@pytest.mark.slow_in_groups
 @pytest.mark.parametrize("candidates", [0, 32])
 def test_many_cities(any_form, candidates):
     """GPU forms then keep a bit for each city, and sum deposits in tiles."""

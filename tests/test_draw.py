@@ -70,12 +70,14 @@ def assert_true_draw(bench, source, skip, ants=3000, **options):
     assert step.scanned_blocks > 0
 
 
+@pytest.mark.slow_in_groups
 @pytest.mark.parametrize("candidates", [0, 32])
 @pytest.mark.parametrize("skip", [0, 8], ids=["flat trails", "formed trails"])
 def test_every_team_form_draws_truly(any_form, candidates, skip):
     assert_true_draw(any_form, "clustered:100", skip, candidates=candidates)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("skip", "options"),
     [
@@ -93,6 +95,7 @@ def test_any_options_draw_truly(bench, skip, options):
     assert_true_draw(bench, "clustered:100", skip, **options)
 
 
+@pytest.mark.thorough
 def test_long_rows_draw_truly(bench):
     assert_true_draw(bench, "random:700", 1, ants=100, candidates=0, beta=1.0)
 

@@ -39,6 +39,7 @@ def own_cache(tmp_path):
     return {"XDG_CACHE_HOME": str(tmp_path / "cache")}
 
 
+@pytest.mark.thorough
 def test_damaged_caches_cost_at_most_one_run_that_says_so(info, own_cache, tmp_path):
     good = cli_json(*SHORT, "--device", info.id, env=own_cache)
     for file in filter(os.path.isfile, (tmp_path / "cache").rglob("*")):
@@ -50,6 +51,7 @@ def test_damaged_caches_cost_at_most_one_run_that_says_so(info, own_cache, tmp_p
     assert json.loads(done.stdout)["tour"] == good["tour"]
 
 
+@pytest.mark.thorough
 def test_a_home_that_cannot_be_written_costs_only_the_history(info, tmp_path):
     nowhere = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME"), "/dev/null/home")
     env = nowhere | {"ACOTUI_HISTORY": "", "TMPDIR": str(tmp_path)}

@@ -82,7 +82,10 @@ def pool_programs(device, team):
     yield polisher.KERNEL_FILES, polisher.defines_of(colony, tours)
 
 
-@pytest.mark.parametrize(("architecture", "form"), [(75, "warp"), (90, "warp"), (120, "group")])
+@pytest.mark.parametrize(
+    ("architecture", "form"),
+    [(75, "warp"), (90, "warp"), pytest.param(120, "group", marks=pytest.mark.thorough)],
+)
 def test_every_kernel_compiles_as_cuda(compile_cuda, every_device, architecture, form):
     team = nvidia_shapes(architecture)[form]
     plans = [

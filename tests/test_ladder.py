@@ -135,6 +135,7 @@ def test_a_rung_that_fails_or_is_stopped_has_no_time(timer, monkeypatch):
     assert "does not visit every city" in found.error
 
 
+@pytest.mark.thorough
 def test_the_command_times_every_rung_that_takes_the_input():
     found = cli_json("ladder", FIXTURES / "one_way.atsp", "--seconds", "0.02")
     assert [(each["stage"], each["rung"]) for each in found["rungs"]] == EVERY_RUNG

@@ -179,7 +179,7 @@ def test_published_optima_are_reached_from_shuffled_cities(workload, name):
     assert result.best_length == cities.optimum
 
 
-@given(st.integers(3, 60), st.integers(1, 9), st.integers(0, 99))
+@given(st.integers(3, 300), st.integers(1, 9), st.integers(0, 99))
 def test_numbering_forgets_the_order_of_the_input(size, span, seed):
     random = np.random.default_rng(seed)
     points = random.integers(0, 3**span, (size, 2))
@@ -191,10 +191,10 @@ def test_numbering_forgets_the_order_of_the_input(size, span, seed):
 
 
 def test_neighbours_reach_from_one_cluster_to_the_next():
-    near = np.random.default_rng(0).integers(0, 1000, (60, 2))
-    cities = instances.from_points(near + np.repeat([[0, 0], [10**6, 0]], 30, axis=0))
+    near = np.random.default_rng(0).integers(0, 1000, (160, 2))
+    cities = instances.from_points(near + np.repeat([[0, 0], [10**6, 0]], 80, axis=0))
     nearest = nearest_cities(cities, 8)
-    assert (nearest[:30] < 30).all() and (neighbours_all_round(cities, nearest)[:30] >= 30).any()
+    assert (nearest[:80] < 80).all() and (neighbours_all_round(cities, nearest)[:80] >= 80).any()
 
 
 def test_the_largest_instance_takes_under_4_gib(every_device):

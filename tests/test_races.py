@@ -97,6 +97,7 @@ def test_a_worker_that_dies_leaves_the_others_standing(twice):
     assert found.ranking[1].interval and "signal 9" in found.errors[0]
 
 
+@pytest.mark.thorough
 def test_one_that_hangs_as_it_starts_holds_nobody_for_good(twice, monkeypatch):
     monkeypatch.setattr("acotui.experiments.track.setting_up_seconds", lambda: 8)
     rules = Rules(seconds=0.2)
@@ -191,7 +192,9 @@ def test_a_sweep_of_sizes_and_cores_goes_on_past_a_refusal(every_device):
     assert [fit.curve.rpartition("@")[2] for fit in found.fits] == ["1", "2"]
 
 
-@pytest.mark.parametrize("workload", ["aco", "ga", "2opt"])
+@pytest.mark.parametrize(
+    "workload", ["aco", pytest.param("ga", marks=pytest.mark.thorough), "2opt"]
+)
 def test_every_shape_gives_the_defaults_tours(workload, main_bench):
     found = acotui.tune(workload, SMALL, device=main_bench.info, seconds=0.03)
     acotui.tune(workload, SMALL, device=main_bench.info, forget=True)

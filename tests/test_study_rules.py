@@ -354,7 +354,10 @@ def test_a_folder_of_tsplib_files(tmp_path):
     (tmp_path / "d198.tsp.gz").write_bytes(gzip.compress((TSPLIB / "d198.tsp").read_bytes()))
     (tmp_path / "a280.tsp").write_bytes((FIXTURES / "kite.tsp").read_bytes())
     shelf = Shelf(None, tmp_path)
-    assert (shelf.take("D198").cities.optimum, shelf.take("D198").stands_in) == (15780, False)
-    assert shelf.take("rat783").cities.name == "random:783"
+    assert (shelf.take("D198", False).problem.optimum, shelf.take("D198", False).stands_in) == (
+        15780,
+        False,
+    )
+    assert shelf.take("rat783", False).problem.name == "random:783"
     with pytest.raises(InputError, match="is not TSPLIB's a280"):
-        shelf.take("a280")
+        shelf.take("a280", False)

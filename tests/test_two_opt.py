@@ -42,10 +42,12 @@ def test_every_form_of_team_climbs_as_the_reference_does(any_form, search, crew)
     assert_as_reference(any_form, load("grid:150"), 3, search=search, crew=crew)
 
 
+@pytest.mark.thorough
 def test_a_scan_with_wide_strips(bench):
     assert_as_reference(bench, load("grid:400"), 2, search="scan")
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("metric", METRICS)
 def test_every_distance_type(main_bench, metric):
     assert_as_reference(main_bench, instances.of_metric(metric, 70), 12)
@@ -57,6 +59,7 @@ def test_awkward_instances(main_bench, kind, search):
     assert_as_reference(main_bench, instances.awkward(70)[kind], 8, search=search)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("size", [3, 4, 5, 8, 9, 64, 65, 129])
 def test_sizes_at_the_edges_of_blocks_and_strips(main_bench, size):
     assert_as_reference(main_bench, load(f"random:{size}"), 6, table=True)
@@ -80,6 +83,7 @@ def test_any_points_and_seed(main_bench, points, seed):
     assert_as_reference(main_bench, cities, 4, seed)
 
 
+@pytest.mark.thorough
 def test_a_large_climb_ends_in_a_local_optimum_and_shows_its_way(bench):
     cities = load("clustered:3000")
     alone = bench(run_climbers, cities, 1, at_once=1, allowance=10**6)

@@ -9,7 +9,8 @@ from acotui.problems.metrics import Floats
 # Up to here a whole matrix takes less time than importing SciPy.
 _MOST_WITHOUT_TREE = 2500
 _ALWAYS_NEAREST, _MOST_ADJACENT = 4, 12
-_FEWEST_ON_A_MAP = 10
+# Fewer cities do as well with longer lists of their nearest, and start sooner without SciPy.
+FEWEST_ON_A_MAP = 150
 _MINKOWSKI_POWERS = {"euclidean": 2, "manhattan": 1, "maximum": np.inf, "motors": np.inf}
 
 
@@ -41,7 +42,7 @@ def neighbours_all_round(cities: Cities, nearest: Integers) -> Integers:
     those of the Delaunay triangulation, which lie on every side.
     """
     count, points = nearest.shape[1], cities.points
-    if points is None or cities.metric == EXPLICIT or cities.size < _FEWEST_ON_A_MAP:
+    if points is None or cities.metric == EXPLICIT or cities.size < FEWEST_ON_A_MAP:
         return nearest
     if points.shape[1] != 2 or not np.ptp(points, axis=0).all():
         return nearest

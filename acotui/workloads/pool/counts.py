@@ -42,7 +42,7 @@ class Counts:
         self._tour_bytes = 2 * city * plan.cities
         self._map_bytes = (plan.near * neighbour + 16) * plan.cities
         self.booking = tariff.fresh(6 * len(EFFORTS)) + tariff.scalar(40, other=30)
-        # A GPU's lanes all go through the pieces, and several often read one word, which counts once.
+        # A GPU's lanes all go through the pieces, and a word that several read counts once.
         self._is_wide = tariff.team.size > 1
         unshared = 0.6 if self._is_wide else 1
         self._patching = {

@@ -9,6 +9,7 @@ from acotui.devices.device import Defines
 from acotui.devices.info import DeviceInfo
 from acotui.errors import InputError
 from acotui.problems.cities import Cities, Integers
+from acotui.problems.neighbours import FEWEST_ON_A_MAP
 from acotui.workloads.distances import Distances, city_type
 from acotui.workloads.efforts import EFFORT_DEFINES, efforts_shape
 from acotui.workloads.memory import Shape, rounded_up
@@ -53,7 +54,7 @@ class PoolPlan:
     def near(self) -> int:
         """Only on a plane can a short list be made to reach out on every side."""
         is_plane = self.distances.formula is not None and self.distances.axes == 2
-        return min(8 if is_plane else 16, self.cities - 1)
+        return min(8 if is_plane and self.cities >= FEWEST_ON_A_MAP else 16, self.cities - 1)
 
     @property
     def stride(self) -> int:
