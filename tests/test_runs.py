@@ -137,7 +137,7 @@ def test_what_the_colony_cannot_do_is_refused(tmp_path, every_device):
     fixed.write_text(KITE.read_text().replace("EOF", "FIXED_EDGES_SECTION\n1 2\n-1"))
     tiny = tmp_path / "tiny.tsp"
     tiny.write_text("EDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n1 0 0\n2 .4 0\n3 .2 .9\n")
-    small = replace(every_device[0], memory_bytes=2**24)
+    small = replace(every_device[0], kind="discrete GPU", compute_units=132, memory_bytes=2**24)
     for source, complaint in [
         (fixed, "fixed edges"),
         (tiny, "multiply its coordinates"),

@@ -14,10 +14,10 @@ from acotui.profiling.work import Work
 from acotui.workloads.aco.mmas import counts
 from acotui.workloads.aco.mmas.plan import KERNEL_FILES, MOST_ROUND_ANTS, MOST_TRAILS, Plan
 from acotui.workloads.aco.options import AcoOptions
-from acotui.workloads.memory import Shape, check_fits
+from acotui.workloads.memory import Shape, check_fits, most_that_fit
 from acotui.workloads.meter import Meter
 from acotui.workloads.pool import sizes
-from acotui.workloads.pool.plan import TALLIES, PoolPlan, check_tours
+from acotui.workloads.pool.plan import TALLIES, PoolPlan, check_tours, proposals_of
 from acotui.workloads.pool.pool import Pool
 from acotui.workloads.readings import Dots, Figure, Readings
 from acotui.workloads.refusals import check_solvable
@@ -51,7 +51,8 @@ def resolve(options: AcoOptions, job: Job, device: DeviceInfo) -> AcoOptions:
     cities, cores = job.cities.size, cores_worth(device)
     usual = sizes.power_of_two(cores * _CITIES_PER_CORE / cities, 4, min(128, max(32, 4 * cores)))
     filling = _USUAL_ANTS_PER_COLONY * (options.colonies or usual), 3 * resident_teams(device)
-    ants = options.ants or min(max(*filling, cities // 8), MOST_ROUND_ANTS)
+    wanted = min(max(*filling, cities // 8), MOST_ROUND_ANTS)
+    ants = options.ants or max(1, most_that_fit(device, wanted, proposals_of))
     options = replace(options, ants=ants)
     least = _plan(options, job, device, 1, WIDEST_TEAM)
     if least.candidates * cities > MOST_TRAILS:
