@@ -15,12 +15,13 @@ from common import devices, figure, row
 
 import acotui
 
-WORKLOADS = ("aco", "ga", "2opt")
+WORKLOADS = {"aco": {"algorithm": "as"}, "ga": {"crossover": "order"}, "2opt": {}}
 
 
 def seconds_of_command(workload, cache):
     caches = dict.fromkeys(("XDG_CACHE_HOME", "CUDA_CACHE_PATH"), cache)
     command = [sys.executable, "-P", "-m", "acotui", "compare", workload]
+    command += [f"--{name}={value}" for name, value in WORKLOADS[workload].items()]
     started = perf_counter()
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL, env=os.environ | caches)
     return perf_counter() - started
@@ -37,7 +38,7 @@ def against_plain_runs(chosen, source):
     """A plain run takes the same steps, or for 2-opt two seconds, with the device to itself."""
     row(f"ms a step on {source}", ["compared", "plain run", "ratio"])
     for workload in WORKLOADS:
-        found = acotui.compare(workload, source, devices=chosen)
+        found = acotui.compare(workload, source, devices=chosen, **WORKLOADS[workload])
         steps = min(run.steps for run in found.runs)
         for standing in found.ranking:
             run = found.runs[standing.run]
@@ -51,7 +52,9 @@ def ties(chosen, count):
     row("a device against itself", ["ties", "intervals with 1", "widest ratio"])
     for device in chosen:
         seconds = [
-            acotui.compare(workload, devices=[device, device], seed=seed).ranking[1]
+            acotui.compare(
+                workload, devices=[device, device], seed=seed, **WORKLOADS[workload]
+            ).ranking[1]
             for seed, workload in zip(range(count), cycle(WORKLOADS))
         ]
         tied = sum(each.outcome == "too close to call" for each in seconds)

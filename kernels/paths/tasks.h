@@ -5,7 +5,7 @@
 
 // A round's lists are cut into PARTS, of which each launch has LAUNCH_PARTS for its LAUNCH_TEAMS.
 // On a GPU each team has one. A CPU's cores start at different times, and each keeps claiming more.
-#define CLAIMS (LAUNCH_PARTS > LAUNCH_TEAMS)
+#define CLAIMS (TEAM_SIZE == 1)
 
 INLINE void take_part(int part, u32 listed, u32 chunks, Share *vertices, Share *heavy) {
     *vertices = share_of(listed, part, PARTS);

@@ -47,7 +47,8 @@ class Plan:
 
     @property
     def launch_teams(self) -> int:
-        return pipelines(self.device) * (1 if self._kind == "CPU" else 4)
+        """With only one for each core, Intel's runtime would leave cores idle."""
+        return 4 * pipelines(self.device)
 
     @property
     def launches(self) -> int:
@@ -79,7 +80,7 @@ class Plan:
         ring, outbox = (4096, 1024) if is_roomy else (256, max(256, 8 * team.size))
         # Larger parts keep neighbours together, and smaller ones even out unequal degrees.
         each = 4 if self.has_long_paths else 16
-        parts = self.launch_teams * (each if team.size == 1 else 1)
+        parts = each * pipelines(self.device) if team.size == 1 else self.launch_teams
         return {
             **self.sizes.defines(),
             "METHOD": self.method.upper().replace("-", "_"),
