@@ -18,6 +18,7 @@ from acotui.problems.inputs import load
 from acotui.problems.neighbours import nearest_cities, neighbours_all_round
 from acotui.problems.numbering import renumbered
 from acotui.runs.controls import Controls
+from acotui.runs.run import Run
 from acotui.runs.spec import make_spec
 from acotui.workloads.aco.mmas import colonies
 from acotui.workloads.aco.options import AcoOptions
@@ -223,6 +224,7 @@ def test_the_largest_instance_takes_under_4_gib(every_device):
         ("aco", {"algorithm": "as"}, {"local_search": False, "ants": 300, "colonies": None}),
         ("aco", {"candidates": 0}, {"algorithm": "as"}),
         ("aco", {"ants": 1}, {"colonies": 1, "growth": 0}),
+        ("aco", {"colonies": 32, "growth": 6}, {"growth": 6}),
         ("ga", {}, {"crossover": "eax", "islands": 1, "ratio": None}),
         ("ga", {"population": 50}, {"crossover": "eax", "growth": 0}),
         ("ga", {"crossover": "order"}, {"ratio": 2, "growth": None}),
@@ -240,9 +242,17 @@ def test_the_strong_forms_are_the_default(every_device, workload, given, method)
     [
         ("ga --crossover eax --ratio 3", "ratio is an option of crossover order only"),
         ("aco --algorithm as --colonies 3", "colonies is an option of algorithm mmas only"),
+        ("ga --population 99 --growth 10", "a growth of 10 doubles to 101,376"),
         ("aco --ants 4 --colonies 5", "up to 4 colonies"),
         ("aco random:9000 --algorithm mmas --candidates 0", "takes 1 to 1,864 candidates"),
     ],
 )
 def test_options_that_do_not_go_together_are_refused(words, cause):
     assert cause in refusal(cli("run", *words.split()))
+
+
+def test_a_long_step_says_how_far_its_ants_have_come():
+    run = Run(make_spec("aco", {"ants": 10**8}, Controls(seconds=0), CLUSTERS, first_bench().info))
+    assert run.wait(60)
+    sent = next(each.value for each in run.state.readings.figures if each.name == "ants")
+    assert run.state.clock.fraction == pytest.approx(sent / 10**8, abs=1e-3)

@@ -51,7 +51,7 @@ def fault_of_graph(graph: Graph) -> str | None:
 
 def _is_forest(predecessors: Integers) -> bool:
     """Going back from any vertex comes to an end."""
-    ancestors = np.append(predecessors, NOBODY)
+    ancestors = np.pad(predecessors, (0, 1), constant_values=NOBODY)
     for _ in range(len(predecessors).bit_length()):
         ancestors = ancestors[ancestors]
     return bool((ancestors == NOBODY).all())

@@ -25,7 +25,7 @@ def _brief_answer(result: Result) -> str:
     if isinstance(result, PathsResult) and result.negative_cycle:
         return "neg. cycle"
     if isinstance(result, PathsResult) and result.reached:
-        return f"{units.compact(result.reached)} paths"
+        return f"{units.compact(result.reached)} path{'s' * (result.reached != 1)}"
     if not isinstance(result, TourResult) or result.best_length is None:
         return "–"
     unit = result.input.unit

@@ -110,6 +110,7 @@ def proposals_of(teams: int) -> dict[str, Shape]:
     }
 
 
-def check_tours(tours: int, most: int, things: str) -> None:
-    if tours > most:
-        raise InputError(f"there can be up to {most:,} {things}, and this comes to {tours:,}")
+def check_tours(tours: int, growth: int, most: int, things: str) -> None:
+    if tours << growth > most:
+        grown = f", which a growth of {growth} doubles to {tours << growth:,}" * (growth > 0)
+        raise InputError(f"there can be up to {most:,} {things}, not {tours:,}{grown}")

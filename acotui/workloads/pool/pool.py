@@ -18,8 +18,8 @@ from acotui.workloads.pool.plan import KERNEL_FILES, POLISH_BUFFERS, TALLIES, Po
 from acotui.workloads.readings import Milestones, Readings
 from acotui.workloads.workload import Claim, Job, Report
 
-# Of a step that starts afresh, about so much goes to the new tours.
-_SHARE_OF_FIRST_TOURS = 0.9
+# A patch takes about as long as this many cities of a first tour.
+_CITIES_LIKE_A_PATCH = 10
 
 
 class Pool:
@@ -57,7 +57,7 @@ class Pool:
         # Those in use, and how many times they have been made.
         self.tours = self.starts = 0
         self.steps = self._reported_steps = 0
-        self._fraction = 0.0
+        self._fraction = self._share_of_start = 0.0
         self._milestones = Milestones()
         self._renewals = {"champion": 0, "latest": 0}
         self._wants_glimpse = False
@@ -84,13 +84,16 @@ class Pool:
     def through(self, shares: Iterable[float], start: float, end: float) -> Iterator[None]:
         """Goes through a kernel's slices, which make up that part of the step."""
         for share in shares:
-            self._fraction = max(self._fraction, start + share * (end - start))
+            rest = (1 - self._share_of_start) * (start + share * (end - start))
+            self._fraction = max(self._fraction, self._share_of_start + rest)
             yield
 
-    def start_afresh(self, tours: int) -> Iterator[None]:
-        """Makes so many new tours, as a part of the step in hand."""
+    def start_afresh(self, tours: int, patches: int) -> Iterator[None]:
+        """Makes so many new tours, as the first part of a step that will try so many patches."""
+        cities = tours * self.plan.cities
+        share = cities / (cities + _CITIES_LIKE_A_PATCH * patches)
         for wave in waves_of(tours, self._meter.device):
-            start, end = (_SHARE_OF_FIRST_TOURS * each / tours for each in (wave.start, wave.stop))
+            start, end = (share * each / tours for each in (wave.start, wave.stop))
             wandering = self._wander.run(wave, self.seed, uint64(self.steps))
             for _ in self.through(wandering, start, start):
                 # A run that stops needs a tour to show.
@@ -101,7 +104,7 @@ class Pool:
                     self._keep(wave.stop, afresh=True)
                 self._meter.device.finish()
                 yield
-        self.tours, self.starts = tours, self.starts + 1
+        self.tours, self.starts, self._share_of_start = tours, self.starts + 1, share
 
     def _polishing(self, tours: range) -> Iterable[float]:
         return self._polish.run(tours) if self._polish else ()
@@ -118,7 +121,8 @@ class Pool:
         glimpsed = self.steps % self.tours if self._wants_glimpse else -1
         # What was kept while the first tours were made depends on how their launches were cut.
         self._keep(self.tours, self.steps == 0, glimpsed)
-        self.steps, self._fraction, self._wants_glimpse = self.steps + 1, 0.0, False
+        self.steps, self._wants_glimpse = self.steps + 1, False
+        self._fraction = self._share_of_start = 0.0
 
     def lengths(self) -> Integers:
         return self._meter.read(self.buffers["lengths"])[: self.tours]

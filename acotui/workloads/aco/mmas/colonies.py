@@ -51,7 +51,8 @@ def resolve(options: AcoOptions, job: Job, device: DeviceInfo) -> AcoOptions:
     cities, cores = job.cities.size, cores_worth(device)
     usual = sizes.power_of_two(cores * _CITIES_PER_CORE / cities, 4, min(128, max(32, 4 * cores)))
     filling = _USUAL_ANTS_PER_COLONY * (options.colonies or usual), 3 * resident_teams(device)
-    wanted = min(max(*filling, cities // 8), MOST_ROUND_ANTS)
+    grown = (options.colonies or usual) << (options.growth or 0)
+    wanted = min(max(*filling, cities // 8, grown), MOST_ROUND_ANTS)
     ants = options.ants or max(1, most_that_fit(device, wanted, proposals_of))
     options = replace(options, ants=ants)
     least = _plan(options, job, device, 1, WIDEST_TEAM)
@@ -67,7 +68,7 @@ def resolve(options: AcoOptions, job: Job, device: DeviceInfo) -> AcoOptions:
     colonies = sizes.settled_size(device, options.colonies, min(usual, room), 1, needs, "colonies")
     if growth is None:
         growth = 0 if options.colonies else sizes.usual_growth(device, colonies, room, needs)
-    check_tours(colonies << growth, least.round_ants, f"colonies of {ants:,} ants in all")
+    check_tours(colonies, growth, least.round_ants, f"colonies for {ants:,} ants")
     check_fits(device, colonies << growth, needs, "colonies")
     return replace(options, colonies=colonies, growth=growth)
 
@@ -134,7 +135,7 @@ class Colonies:
 
     def _start_afresh(self) -> Iterator[None]:
         pool, size = self.pool, self._next_size
-        yield from pool.start_afresh(size)
+        yield from pool.start_afresh(size, self.plan.ants)
         self._next_size = min(2 * size, pool.plan.tours)
         self._lay((float32(0), float32(0), float32(1)))
         self._has_settled, self._shortest = False, 0

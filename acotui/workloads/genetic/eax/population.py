@@ -54,7 +54,7 @@ def resolve(options: GeneticOptions, job: Job, device: DeviceInfo) -> GeneticOpt
     most, growth = min(MOST_POPULATION, MOST_TOURS // islands), options.growth
     if growth is None:
         growth = 0 if options.population else sizes.usual_growth(device, population, most, needs)
-    check_tours(population << growth, most, things)
+    check_tours(population, growth, most, things)
     check_fits(device, population << growth, needs, things)
     return replace(options, islands=islands, population=population, growth=growth)
 
@@ -116,7 +116,7 @@ class Population:
 
     def _start_afresh(self) -> Iterator[None]:
         pool, size = self.pool, self._next_size
-        yield from pool.start_afresh(self._islands * size)
+        yield from pool.start_afresh(self._islands * size, self._islands * size * CHILDREN)
         self._size, self._next_size = int32(size), min(2 * size, self._most)
         with self._meter.writing(pool.buffers["counters"]) as counters:
             counters[:] = 0
