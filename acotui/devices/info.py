@@ -68,6 +68,11 @@ class DeviceInfo(msgspec.Struct, frozen=True, kw_only=True):
     core_limit: int | None = None
 
     @property
+    def family(self) -> Literal["CPU", "GPU"]:
+        """Whose tuning it gets. Whatever is no CPU is driven as a GPU."""
+        return "CPU" if self.kind == "CPU" else "GPU"
+
+    @property
     def is_pocl(self) -> bool:
         return self.runtime.startswith("Portable")
 

@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 
 from acotui.problems.cities import Integers
 
+# What a kernel notes of each step, for `Milestones.series`.
+TALLY = np.dtype([("best", "u8"), ("mean", "f4"), ("padding", "u4")])
+
 
 class Series(msgspec.Struct, frozen=True):
     """Tour lengths by step, in the instance's whole units."""

@@ -56,10 +56,14 @@ class Tariff:
             instructions=integer + floats + doubles + special + other,
         )
 
+    def lane(self, integer: float, other: float) -> Work:
+        """Instructions that one lane takes once."""
+        return self.scalar(integer, other=other) * (1 / self.team.size)
+
     def vector(
         self, integer: float = 0, floats: float = 0, special: float = 0, gathers: float = 0
     ) -> Work:
-        """The same, on a vector in each lane. A CPU gathers one element by element."""
+        """As `scalar`, on a vector in each lane. A CPU gathers one element by element."""
         piecing = 0.0
         if self.team.vector_width > 1:
             piecing = _INSTRUCTIONS_OF_GATHERED_ELEMENT * gathers * self.team.vector_width

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from acotui.problems.cities import Integers
-from acotui.problems.graphs.graph import Graph
+from acotui.problems.graphs.graph import Graph, sparse_matrix
 from acotui.problems.graphs.limits import check_graph_size
 from acotui.problems.graphs.numbers import (
     Numbers,
@@ -87,11 +87,7 @@ def _is_symmetric(
     # Nearly every directed graph fails this, and is spared the transposing.
     if sources.sum() != targets.sum(dtype=np.int64):
         return False
-    from scipy.sparse import csr_array
-
-    size = len(offsets) - 1
-    reverse = csr_array((weights, targets.view(np.int32), offsets.view(np.int32)), (size, size))
-    reverse = reverse.tocsc()
+    reverse = sparse_matrix(offsets, targets, weights).tocsc()
     pairs = (reverse.indptr, offsets), (reverse.indices, targets), (reverse.data, weights)
     return all(np.array_equal(*pair) for pair in pairs)
 

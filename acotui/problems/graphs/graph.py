@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from difflib import get_close_matches
+from typing import Any
 from zlib import crc32
 
 import msgspec
@@ -78,3 +79,11 @@ class Graph(msgspec.Struct, frozen=True, kw_only=True, eq=False):
             gaps = ", with gaps" * (last - first >= self.size)
             known = f"are numbered from {first} to {last}{gaps}"
         raise InputError(f"{self.name} has no vertex {quoted(typed)}: its vertices {known}")
+
+
+def sparse_matrix(offsets: Integers, targets: Integers, weights: Integers) -> Any:
+    """SciPy's view of a graph's own arrays."""
+    from scipy.sparse import csr_array
+
+    size = len(offsets) - 1
+    return csr_array((weights, targets.view(np.int32), offsets.view(np.int32)), (size, size))

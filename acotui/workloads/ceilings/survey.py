@@ -37,7 +37,7 @@ def measure_ceilings(device: Device, thorough: bool, companions: int = 0) -> Cei
         words = memory.largest_set(device)
         on_host = host_link.host_buffer(device, words) if thorough else None
         program = build_probes(device)
-        seconds = _LAUNCH_SECONDS["CPU" if info.kind == "CPU" else "GPU"]
+        seconds = _LAUNCH_SECONDS[info.family]
         bench = Bench(device, program, seconds if thorough else seconds / 2)
 
         # The device's timers are not trusted until they have been checked.

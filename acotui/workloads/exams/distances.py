@@ -6,6 +6,7 @@ from acotui.devices.device import Device
 from acotui.errors import WrongAnswerError
 from acotui.problems.graphs.answers import lengths_of
 from acotui.problems.graphs.generators import generate
+from acotui.problems.graphs.graph import sparse_matrix
 from acotui.workloads.exams.examinee import Examinee
 from acotui.workloads.workload import Job
 
@@ -18,7 +19,6 @@ _SOLVES = 3
 
 
 def find_known_distances(device: Device, name: str) -> None:
-    from scipy.sparse import csr_array
     from scipy.sparse.csgraph import dijkstra
 
     graph = generate("mesh", str(_MESH_SIDES[name]))
@@ -27,8 +27,8 @@ def find_known_distances(device: Device, name: str) -> None:
     paths = answer().paths if answer else None
     if paths is None or paths.distances is None:
         raise WrongAnswerError("it gave no distances")
-    arcs = graph.weights, graph.targets.view(np.int32), graph.offsets.view(np.int32)
-    known = dijkstra(csr_array(arcs, (graph.size, graph.size)), indices=range(*paths.sources))
+    arcs = sparse_matrix(graph.offsets, graph.targets, graph.weights)
+    known = dijkstra(arcs, indices=range(*paths.sources))
     if wrong := np.count_nonzero(lengths_of(graph, paths.distances) != known):
         raise WrongAnswerError(f"{wrong:,} of its {known.size:,} distances are not the shortest")
     for _ in range(_SOLVES - 1):

@@ -7,6 +7,7 @@ import numpy as np
 from acotui.devices.device import Defines
 from acotui.workloads.distances import Distances, city_type
 from acotui.workloads.memory import Shape, rounded_up
+from acotui.workloads.readings import TALLY
 
 KERNEL_FILES = ("genetic/evolve.cl", "genetic/migrate.cl")
 
@@ -27,7 +28,6 @@ _ISLAND_COUNTS = ("best_length", *EVENTS, "epoch_of_last_arrival")
 _ISLAND = np.dtype(
     [*((name, "u8") for name in _ISLAND_COUNTS), ("best", "i4"), ("unshared_edges", "i4")]
 )
-_TALLY = np.dtype([("best", "u8"), ("mean", "f4"), ("padding", "u4")])
 
 
 @dataclass(frozen=True)
@@ -70,5 +70,5 @@ class Plan:
             "leaders": ((self.islands, self.stride), city),
             "leader_lengths": ((self.islands,), length),
             "champion": ((1,), champion),
-            "tallies": ((TALLIES,), _TALLY),
+            "tallies": ((TALLIES,), TALLY),
         }

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from acotui.devices.device import Buffer, Defines
 from acotui.problems.cities import Integers
-from acotui.problems.graphs.graph import Graph
+from acotui.problems.graphs.graph import Graph, sparse_matrix
 from acotui.problems.graphs.paths import exact_sum, unreached_in
 from acotui.workloads.efforts import EFFORT_DEFINES
 from acotui.workloads.memory import Shape
@@ -27,9 +27,8 @@ class Sizes:
     is_packed: bool
 
     @classmethod
-    def of(cls, graph: Graph, longest: int) -> "Sizes":
+    def of(cls, graph: Graph, lowest: int, longest: int) -> "Sizes":
         """32 bits hold distances if `longest` is under their UNREACHED."""
-        lowest = exact_sum(np.minimum(over_arcs(graph, np.minimum), 0))
         heaviest = int(graph.weights.max(initial=0))
         fits = max(longest, heaviest, -lowest) < unreached_in(np.int32)
         distance_type = np.dtype("i4" if fits else "i8")
@@ -69,6 +68,11 @@ def over_arcs(graph: Graph, operation: np.ufunc) -> Integers:
     return reduced
 
 
+def lowest_path(graph: Graph) -> int:
+    """No path without a cycle is shorter."""
+    return exact_sum(np.minimum(over_arcs(graph, np.minimum), 0))
+
+
 def longest_path(graph: Graph) -> int:
     """No path without a cycle is longer."""
     return exact_sum(np.maximum(over_arcs(graph, np.maximum), 0))
@@ -93,8 +97,5 @@ def named(graph: Graph, vertex: int) -> int | str:
 def reversed_arcs(graph: Graph) -> Graph:
     if graph.symmetric:
         return graph
-    from scipy.sparse import csr_array
-
-    parts = graph.weights, graph.targets.view(np.int32), graph.offsets.view(np.int32)
-    inward = csr_array(parts, (graph.size, graph.size)).tocsc()
+    inward = sparse_matrix(graph.offsets, graph.targets, graph.weights).tocsc()
     return replace(graph, offsets=inward.indptr, targets=inward.indices, weights=inward.data)

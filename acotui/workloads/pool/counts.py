@@ -35,7 +35,7 @@ class Counts:
     def __init__(self, plan: PoolPlan, tariff: Tariff) -> None:
         self.plan, self.tariff = plan, tariff
         self.city = city = city_type(plan.cities).itemsize
-        self._neighbour = neighbour = plan.neighbour_type.itemsize
+        neighbour = plan.neighbour_type.itemsize
         self._distance = self.by_lane(plan.distances.arithmetic(tariff)) + plan.distances.lookup(
             tariff, plan.cities, among=_ROW_BYTES_IN_USE * plan.cities
         )
@@ -60,7 +60,7 @@ class Counts:
 
     def lane(self, integer: float, other: float, reread: float = 0) -> Work:
         """Instructions of one lane, and the bytes that it reads near its last."""
-        return self.by_lane(self.tariff.scalar(integer, other=other)) + self.tariff.reread(reread)
+        return self.tariff.lane(integer, other) + self.tariff.reread(reread)
 
     def prices(self, team: Work, efforts: Mapping[str, Work], reach: float) -> Prices:
         return Prices(team, efforts, reach, self._map_bytes + self.plan.tours * self._tour_bytes)

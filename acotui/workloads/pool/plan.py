@@ -13,6 +13,7 @@ from acotui.problems.neighbours import FEWEST_ON_A_MAP
 from acotui.workloads.distances import Distances, city_type
 from acotui.workloads.efforts import EFFORT_DEFINES, efforts_shape
 from acotui.workloads.memory import Shape, rounded_up
+from acotui.workloads.readings import TALLY
 
 KERNEL_FILES = ("pool/first_tours.cl", "pool/keep_best.cl")
 POLISH_BUFFERS = "distances neighbours tours spares lengths"
@@ -35,7 +36,6 @@ EFFORTS = (
     "steps",
     "patches",
 )
-_TALLY = np.dtype([("best", "u8"), ("mean", "f4"), ("padding", "u4")])
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ class PoolPlan:
             "lengths": ((self.tours,), np.dtype("u8")),
             "champion": ((1,), kept),
             "latest": ((1,), kept),
-            "tallies": ((TALLIES,), _TALLY),
+            "tallies": ((TALLIES,), TALLY),
             **efforts_of(wander=self.tours, polish=self.tours),
         }
 

@@ -23,7 +23,7 @@ def settled_size(
 
 def usual_growth(device: DeviceInfo, size: int, most: int, needs: Needs) -> int:
     """How many times `size` can double, without passing `most`."""
-    room = _BYTES_TO_GROW["CPU" if device.kind == "CPU" else "GPU"] + sum(sizes_of(needs(size)))
+    room = _BYTES_TO_GROW[device.family] + sum(sizes_of(needs(size)))
     fitting = most_that_fit(device, min(most, size << _USUAL_GROWTH), needs)
     doublings = range(1, _USUAL_GROWTH + 1)
     return sum(size << k <= fitting and sum(sizes_of(needs(size << k))) <= room for k in doublings)

@@ -40,25 +40,21 @@ class Sharing:
     shape: LaunchShape | None = None
 
     @property
-    def _kind(self) -> str:
-        return "CPU" if self.device.kind == "CPU" else "GPU"
-
-    @property
     def _launch_seconds(self) -> float:
         """What a crew spends on launches in one climb."""
-        turn = _POCL_TURN_SECONDS if self.device.is_pocl else _CREW_TURN_SECONDS[self._kind]
+        turn = _POCL_TURN_SECONDS if self.device.is_pocl else _CREW_TURN_SECONDS[self.device.family]
         return MOVES_PER_CITY * self.cities * turn
 
     def _seconds(self, climbers: int, crew: int) -> float:
         """For every climber to finish one climb."""
         effort = effort_of_climb(self.cities, self.pruned) / crew
         if crew == 1:
-            return effort / _TEAM_EFFORT_PER_SECOND[self._kind]
+            return effort / _TEAM_EFFORT_PER_SECOND[self.device.family]
         if self.pruned:
             # Crews take their turns together, so all wait while any one sweeps.
             sweeps = _SWEEPS_SHARE_OF_PRUNED * effort + _LAYOUTS_EFFORT_PER_CITY * self.cities
             effort += climbers * sweeps
-        return effort / _TEAM_EFFORT_PER_SECOND[self._kind] + self._launch_seconds
+        return effort / _TEAM_EFFORT_PER_SECOND[self.device.family] + self._launch_seconds
 
     def crew(self, climbers: int) -> int:
         """The teams that work for each of so many climbers."""

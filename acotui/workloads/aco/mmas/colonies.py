@@ -82,7 +82,7 @@ class Colonies:
 
     def __init__(self, options: AcoOptions, job: Job, meter: Meter) -> None:
         assert options.colonies and options.growth is not None
-        self._meter, self._next_size = meter, options.colonies
+        self._meter, self._first_size, self._growth = meter, options.colonies, options.growth
         most = options.colonies << options.growth
         self.plan = plan = _plan(options, job, meter.device.info, most, meter.device.team)
         self.pool = pool = Pool(
@@ -134,9 +134,8 @@ class Colonies:
         self._lay_trails(blocks, self._lay_work, *rule, *where)
 
     def _start_afresh(self) -> Iterator[None]:
-        pool, size = self.pool, self._next_size
-        yield from pool.start_afresh(size, self.plan.ants)
-        self._next_size = min(2 * size, pool.plan.tours)
+        size = self._first_size << min(self.pool.starts, self._growth)
+        yield from self.pool.start_afresh(size, self.plan.ants)
         self._lay((float32(0), float32(0), float32(1)))
         self._has_settled, self._shortest = False, 0
 

@@ -78,11 +78,12 @@ class Population:
 
     def __init__(self, options: GeneticOptions, job: Job, meter: Meter) -> None:
         assert options.islands and options.population and options.growth is not None
-        self._meter, self._islands, self._next_size = meter, options.islands, options.population
-        self._most = options.population << options.growth
-        plan = _plan(job, meter.device.info, options.islands, self._most, options.migration)
+        self._meter, self._islands = meter, options.islands
+        self._first_size, self._growth = options.population, options.growth
+        most = options.population << options.growth
+        plan = _plan(job, meter.device.info, options.islands, most, options.migration)
         self.pool = pool = Pool(plan.pool, job, meter, KERNEL_FILES, plan.defines(), plan.buffers())
-        meter.write(pool.buffers["rises"], entropy_rises(self._most))
+        meter.write(pool.buffers["rises"], entropy_rises(most))
         self._count_edges = pool.bind("count_edges", "members", "tours counters")
         self._pair = pool.kernel(
             "pair_parents",
@@ -115,9 +116,9 @@ class Population:
         self._count_edges(count, work, self._size, int32(first), int32(count))
 
     def _start_afresh(self) -> Iterator[None]:
-        pool, size = self.pool, self._next_size
+        pool, size = self.pool, self._first_size << min(self.pool.starts, self._growth)
         yield from pool.start_afresh(self._islands * size, self._islands * size * CHILDREN)
-        self._size, self._next_size = int32(size), min(2 * size, self._most)
+        self._size = int32(size)
         with self._meter.writing(pool.buffers["counters"]) as counters:
             counters[:] = 0
         for _ in Slicer(self._meter.device).run(pool.tours, self._count):

@@ -43,7 +43,7 @@ class ManySources:
             lambda counted: self._relax.add_counted(counts.efforts(counted)),
         )
         sizes, device = plan.sizes, plan.device
-        short = _ARCS_PER_TEAM["CPU" if device.kind == "CPU" else "GPU"] * resident_teams(device)
+        short = _ARCS_PER_TEAM[device.family] * resident_teams(device)
         fitting = short * plan.parts // (sizes.arcs + 4 * sizes.vertices)
         self._teams_per_launch, self._rounds = max(pipelines(device), fitting), 0
         # Some drivers compile at the first launch.

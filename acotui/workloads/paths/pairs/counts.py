@@ -18,7 +18,7 @@ class Counts:
         self._lowering = (1 if is_fused else 2) if self._cell == 4 else 4 if tariff.is_cpu else 6
 
     def _lanes(self, count: float, integer: float, other: float) -> Work:
-        return self._tariff.scalar(integer, other=other) * (count / self._tariff.team.size)
+        return self._tariff.lane(integer, other) * count
 
     def _lowered(self, cells: float) -> Work:
         return self._tariff.vector(self._lowering) * (cells / self._tariff.team.width)

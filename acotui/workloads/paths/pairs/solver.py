@@ -42,9 +42,9 @@ _CHECKED_ARCS, _FEWEST_CHECKED, _MOST_CHECKED = 2**26, 2, 16
 
 
 def _plan(graph: Graph, method: PairsMethod, device: DeviceInfo, team: TeamShape) -> Plan:
-    sizes = arcs.Sizes.of(graph, arcs.longest_path(graph))
+    lowest = arcs.lowest_path(graph)
     # Distances must stay under half of UNREACHED here.
-    sizes = arcs.Sizes.of(graph, 2 * max(arcs.longest_path(graph), -sizes.lowest) + 2)
+    sizes = arcs.Sizes.of(graph, lowest, 2 * max(arcs.longest_path(graph), -lowest) + 2)
     return Plan(sizes, method, graph.symmetric, device, team)
 
 
@@ -58,7 +58,7 @@ def resolve(options: ApspOptions, job: Job, device: DeviceInfo) -> ApspOptions:
         None if each is None else arcs.named(graph, graph.index_of(each))
         for each in (options.source, options.to)
     )
-    is_dense = graph.arcs >= _DENSE["CPU" if device.kind == "CPU" else "GPU"] * graph.size**2
+    is_dense = graph.arcs >= _DENSE[device.family] * graph.size**2
     method = options.method or ("floyd-warshall" if is_dense else "workfront")
     plan = _plan(graph, method, device, WIDEST_TEAM)
 

@@ -15,19 +15,16 @@ class Counts:
         # On a graph with long paths, a round works near where the last one did.
         among = distance * (sizes.vertices**0.75 if plan.has_long_paths else sizes.vertices)
         near, word = tariff.gathered(distance, among), tariff.gathered(4, among)
-        relaxing = self._lane(44, 26) if self._is_wide else self._lane(5, 5)
+        relaxing = tariff.lane(44, 26) if self._is_wide else tariff.lane(5, 5)
         listing = 4 * (plan.method != "bellman-ford")
         self._of_effort = {
-            "taken": self._lane(24, 18) + near + word + tariff.reread(4 + listing),
+            "taken": tariff.lane(24, 18) + near + word + tariff.reread(4 + listing),
             "relaxed": relaxing + tariff.streamed(arc, arc * sizes.arcs) + near,
-            "improved": self._lane(14, 10) + tariff.reread(2 * distance * looks_first),
-            "posted": self._lane(22, 18) + word + tariff.reread(12 + distance / 2),
-            "batches": tariff.scalar(190, other=130) if self._is_wide else self._lane(8, 10),
+            "improved": tariff.lane(14, 10) + tariff.reread(2 * distance * looks_first),
+            "posted": tariff.lane(22, 18) + word + tariff.reread(12 + distance / 2),
+            "batches": tariff.scalar(190, other=130) if self._is_wide else tariff.lane(8, 10),
         }
         self._graph_bytes = arc * sizes.arcs + (4 + distance) * sizes.vertices
-
-    def _lane(self, integer: float, other: float) -> Work:
-        return self._tariff.scalar(integer, other=other) * (1 / self._tariff.team.size)
 
     def _streaming(self, integer: float) -> Work:
         """Of all vertices. A CPU's compiler makes vectors of such plain loops."""
@@ -58,4 +55,4 @@ class Counts:
 
     def jump_back(self) -> Work:
         vertices, tariff = self._plan.sizes.vertices, self._tariff
-        return tariff.fresh(8 * vertices) + vertices * (self._lane(5, 4) + tariff.reread(2))
+        return tariff.fresh(8 * vertices) + vertices * (tariff.lane(5, 4) + tariff.reread(2))

@@ -32,13 +32,9 @@ class Plan:
     device: DeviceInfo
 
     @property
-    def _kind(self) -> str:
-        return "CPU" if self.device.kind == "CPU" else "GPU"
-
-    @property
     def chunk(self) -> int:
         """Arcs."""
-        return 4096 if self._kind == "CPU" else 256
+        return 4096 if self.device.family == "CPU" else 256
 
     @property
     def chunks(self) -> int:
@@ -53,12 +49,12 @@ class Plan:
     @property
     def launches(self) -> int:
         """Of one round."""
-        short = _ARCS_PER_TEAM[self._kind] * resident_teams(self.device)
+        short = _ARCS_PER_TEAM[self.device.family] * resident_teams(self.device)
         return max(1, -(-self.sizes.arcs // short))
 
     @property
     def stream_teams(self) -> int:
-        return pipelines(self.device) * (1 if self._kind == "CPU" else 2)
+        return pipelines(self.device) * (1 if self.device.family == "CPU" else 2)
 
     @property
     def goes_on(self) -> bool:

@@ -48,7 +48,7 @@ def scout(graph: Graph, source: int) -> Surroundings:
 
 def usual_width(graph: Graph, around: Surroundings, device: DeviceInfo) -> int:
     if around.has_long_paths:
-        hops = _HOPS_IN_A_BUCKET["CPU" if device.kind == "CPU" else "GPU"]
+        hops = _HOPS_IN_A_BUCKET[device.family]
         return max(1, round(hops * around.hop), around.stretch)
     # So many of a vertex's arcs then fall within a bucket.
     weights = graph.weights[:: max(1, graph.arcs // _SAMPLED_WEIGHTS) | 1]

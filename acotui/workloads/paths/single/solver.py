@@ -12,7 +12,7 @@ from acotui.problems.graphs.graph import Graph
 from acotui.problems.graphs.paths import Paths
 from acotui.workloads.memory import check_graph_fits
 from acotui.workloads.meter import Meter
-from acotui.workloads.paths.arcs import Sizes, longest_path, named
+from acotui.workloads.paths.arcs import Sizes, longest_path, lowest_path, named
 from acotui.workloads.paths.options import Method, SsspOptions
 from acotui.workloads.paths.pictures import Map
 from acotui.workloads.paths.single.plan import WITH_BUCKETS, Plan
@@ -27,10 +27,11 @@ _MOST_BARS = 256
 
 
 def plan_for(graph: Graph, source: int | None, method: Method, device: DeviceInfo) -> Plan:
-    sizes = Sizes.of(graph, longest_path(graph))
-    if sizes.distance_type.itemsize == 8 and not sizes.lowest and source is not None:
+    lowest = lowest_path(graph)
+    sizes = Sizes.of(graph, lowest, longest_path(graph))
+    if sizes.distance_type.itemsize == 8 and not lowest and source is not None:
         # That bound is far too high for a large map, and this one takes longer to find.
-        sizes = Sizes.of(graph, paths.most_hops(graph, source) * int(graph.weights.max()))
+        sizes = Sizes.of(graph, lowest, paths.most_hops(graph, source) * int(graph.weights.max()))
     if sizes.distance_type.itemsize == 8 and not device.has_wide_atomics:
         raise InputError(
             f"the distances of {graph.name} need 64 bits, and {device.id} has no such atomics; "
